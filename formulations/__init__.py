@@ -1,0 +1,1 @@
+"""The three SVM formulations, each written once in Pyomo, CVXPY and CVXOPT."""

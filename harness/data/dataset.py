@@ -1,0 +1,23 @@
+"""The arrays that are solved, and what a reader should be told about them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """X is a finite float64 C-ordered array or `scipy.sparse.csr_array`; y holds -1.0 and +1.0."""
+
+    X: Any
+    y: NDArray[np.float64]
+    X_test: Any = None
+    y_test: NDArray[np.float64] | None = None
+    feature_names: tuple[str, ...] = ()
+    classes: tuple[str, str] = ("-1", "1")
+    """The user's names for the negative and the positive class."""
+    image_shape: tuple[int, int] | None = None
+    summary: str = ""
+    """A line or two: rows, features, label, which class is positive, what was left out."""
