@@ -1,10 +1,13 @@
 """The arrays that are solved, and what a reader should be told about them."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from harness.data.encoder import Encoder
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,3 +24,7 @@ class Dataset:
     image_shape: tuple[int, int] | None = None
     summary: str = ""
     """A line or two: rows, features, label, which class is positive, what was left out."""
+    encoder: "Encoder | None" = None
+    """Its `transform(rows)` encodes new rows as the training rows were."""
+    padding: int = 0
+    """How many all-zero columns X has only because a LIBSVM test file uses more features."""

@@ -1,0 +1,1 @@
+"""From cells as people save them to typed columns."""
