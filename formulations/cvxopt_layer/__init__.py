@@ -1,0 +1,1 @@
+"""The formulations as the matrices of `cvxopt.solvers.qp`."""

@@ -1,0 +1,2 @@
+def interior_point(problem, qp):
+    return None

@@ -1,0 +1,1 @@
+"""Agreement, ranking, and the comparison of two runs."""

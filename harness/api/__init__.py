@@ -1,0 +1,1 @@
+"""The public functions, which `harness` exports and the command line calls."""

@@ -1,0 +1,151 @@
+"""One route on one SVM: state it, solve it, certify it, and restate it if the scale was misjudged."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from formulations.problems import Solution, Vector
+from harness.routes.adapter import Adapter
+from harness.routes.route import Formulation, Route, Strategy
+from harness.routes.stopwatch import Stopwatch
+from harness.svm import conditioning, working_set
+from harness.svm.certificate import Certificate, certify
+from harness.svm.conditioning import Scale
+from harness.svm.problem import Svm
+from harness.svm.witness import find_witness
+
+MAX_ATTEMPTS = 5
+HEADROOM = 100
+"""A solver is asked for this much more than the certificate demands, as their measures differ."""
+
+
+class Observer:
+    """Told what a solve is doing. This one does not listen."""
+
+    def solving(self, seconds_spent: float) -> None: ...
+
+    def certifying(self) -> None: ...
+
+    def progress(self, text: str) -> None: ...
+
+
+@dataclass(frozen=True)
+class Method:
+    route: Route
+    formulation: Formulation
+    strategy: Strategy = "auto"
+    tuned: bool = True
+    tolerance: float = 1e-6
+    threads: int = 1
+    verbose: bool = False
+    cache_bytes: int = 2**30
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    solution: Solution
+    certificate: Certificate
+    options: dict[str, Any]
+    seconds: dict[str, float]
+    attempts: int
+    witness: Vector | None = None
+
+
+def strategy_for(svm: Svm, method: Method) -> Strategy:
+    if method.formulation == "hinge-primal" or method.route.takes == "data":
+        return "direct"
+    if method.strategy != "auto":
+        return method.strategy
+    small = len(svm.y) <= method.route.direct_rows
+    return "direct" if small or conditioning.is_factored(svm, method.tuned) else "working-set"
+
+
+def solve(svm: Svm, method: Method, observer: Observer | None = None) -> Outcome:
+    return _Attempts(svm, method, observer or Observer()).run()
+
+
+class _Attempts:
+    def __init__(self, svm: Svm, method: Method, observer: Observer) -> None:
+        self._svm, self._method, self._observer = svm, method, observer
+        self._watch = Stopwatch()
+        self._adapter = Adapter(method.route, method.tuned, method.threads, self._watch)
+        self._strategy = strategy_for(svm, method)
+        self._count = 0
+
+    def run(self) -> Outcome:
+        svm, method = self._svm, self._method
+        restatable = method.tuned and method.route.takes == "model" and self._strategy == "direct"
+        scale, accuracy = Scale(), method.tolerance / HEADROOM
+        outcomes: list[Outcome] = []
+        witness = None
+        for attempt in range(MAX_ATTEMPTS if restatable else 1):
+            solution, unit = self._solve(svm, scale, accuracy)
+            certificate = self._judge(certify, solution)
+            outcomes.append(Outcome(solution, certificate, self._adapter.options, {}, 0))
+            if certificate.holds(method.tolerance):
+                break
+            bounds = [outcome.certificate for outcome in outcomes]
+            if svm.hard and all(math.isinf(bound.upper) for bound in bounds):
+                witness = self._judge(find_witness, solution.alpha)
+                if witness is None and attempt == 0 and method.route.takes == "model":
+                    witness = self._judge(
+                        find_witness, self._solve(_bounded(svm), Scale(), accuracy)[0].alpha
+                    )
+                if witness is not None:
+                    break
+            following = _next_scale(svm, bounds, unit)
+            if attempt >= 2 and 0.1 < (following.unit or unit) / unit < 10:
+                break
+            scale, accuracy = following, method.tolerance / HEADROOM / (100 if attempt % 2 == 0 else 10_000)
+        best = min(
+            outcomes, key=lambda o: (not o.certificate.holds(method.tolerance), o.certificate.relative_gap)
+        )
+        seconds = self._watch.seconds | {"total": self._watch.total}
+        return replace(best, seconds=seconds, attempts=self._count, witness=witness)
+
+    def _solve(self, svm: Svm, scale: Scale, accuracy: float) -> tuple[Solution, float]:
+        method, adapter = self._method, self._adapter
+        # A certificate that sent us back was part of the work of solving.
+        self._watch.move(self._watch.seconds["certify"], "certify", "kernel")
+        self._observer.solving(self._watch.total)
+        self._count += 1
+        if method.route.takes == "data":
+            moved, restore = conditioning.moved_to_origin(svm) if method.tuned else (svm, lambda same: same)
+            return restore(adapter.solve(moved, accuracy, method.verbose)), 1.0
+        if self._strategy == "working-set":
+            plan = working_set.Plan(
+                method.route.subproblem_rows, method.tolerance, method.cache_bytes, method.tuned
+            )
+            return working_set.solve(svm, adapter.solve, plan, self._observer.progress), 1.0
+        primal = method.formulation == "hinge-primal"
+        stated = (
+            conditioning.conditioned(svm, primal, scale)
+            if method.tuned
+            else conditioning.as_given(svm, primal)
+        )
+        return stated.restore(adapter.solve(stated.problem, accuracy, method.verbose)), stated.unit
+
+    def _judge(self, check: Callable[[Svm, Any], Any], answer: Any) -> Any:
+        with self._watch.phase("certify"):
+            self._observer.certifying()
+            return check(self._svm, answer)
+
+
+def _bounded(svm: Svm) -> Svm:
+    """A soft margin so stiff that its α is close to a witness if there is one."""
+    probe = svm.X[:: max(len(svm.y) // 200, 1)]
+    K = replace(svm, X=probe[:, :: max(len(svm.y) // 200, 1)] if svm.kernel.name == "precomputed" else probe)
+    matrix = K.kernel_matrix()
+    spread = float(matrix.diagonal().mean() - matrix.mean())
+    return replace(svm, C=np.full(len(svm.y), 1e8 / spread if spread > 0 else 1.0))
+
+
+def _next_scale(svm: Svm, bounds: list[Certificate], unit: float) -> Scale:
+    lower, upper = max(bound.lower for bound in bounds), min(bound.upper for bound in bounds)
+    if math.isinf(upper):
+        return Scale(max(lower, unit * 1e5) if svm.hard else unit / 1e4, rotate=True)
+    estimate = math.sqrt(upper * lower) if lower > upper * 1e-4 else upper
+    return Scale(min(estimate / 10, float(svm.C.mean())), ceiling=4 * upper, rotate=True)

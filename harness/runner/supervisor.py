@@ -1,0 +1,170 @@
+"""Runs jobs in processes of their own, and enforces their time and memory limits from outside."""
+
+import contextlib
+import json
+import os
+import pickle
+import queue
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, Any
+
+import cloudpickle
+import psutil
+
+from harness.data.dataset import Dataset
+from harness.runner.messages import JOB, LOG, RESULT, Job, Repeat
+
+FORKS = hasattr(os, "fork")
+POLL_SECONDS = 0.02
+START_SECONDS = 300.0
+MAX_LOG_BYTES = 200_000
+THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
+BOOTSTRAP = (
+    "import json, sys; sys.path[:], *arguments = json.loads(sys.argv[1]);"
+    "from harness.runner.forkserver import serve; serve(*arguments)"
+)
+
+
+class Supervisor:
+    """One job at a time. It starts loading the layers at once, so make it before reading data."""
+
+    def __init__(self, modules: Iterable[str], threads: int) -> None:
+        self._modules, self._threads = list(dict.fromkeys(modules)), threads
+        self._guard, self._closed = threading.Lock(), False
+        self._start()
+
+    def close(self) -> None:
+        with self._guard:
+            self._closed = True
+            self._stop()
+
+    def run(self, job: Job, dataset: Dataset, memory_bytes: int, progress: Callable[[str], None]) -> Repeat:
+        with self._guard:
+            if self._closed:
+                raise InterruptedError("the run was stopped")
+            if self._server.poll() is not None:
+                self._stop()
+                self._start()
+        scratch = self._scratch
+        if self._dataset is not dataset:
+            self._dataset = None
+            with (scratch / "dataset").open("wb") as file:
+                pickle.dump(dataset, file, protocol=5)
+            self._dataset = dataset
+        for name in (RESULT, LOG):
+            (scratch / name).unlink(missing_ok=True)
+        (scratch / JOB).write_bytes(cloudpickle.dumps(job))
+        assert self._server.stdin
+        with contextlib.suppress(BrokenPipeError):
+            self._server.stdin.write(json.dumps(str(scratch)).encode() + b"\n")
+        return replace(self._watch(job, memory_bytes, progress), log=_tail(scratch / LOG))
+
+    def _watch(self, job: Job, memory_bytes: int, progress: Callable[[str], None]) -> Repeat:
+        out_of_memory = Repeat.failed(
+            "out_of_memory", f"passed the memory limit of {memory_bytes / 2**30:.3g} GB"
+        )
+        deadline, overdue = time.monotonic() + START_SECONDS, "the worker did not start"
+        child: psutil.Process | None = None
+        failure, peak, latest = None, 0, ""
+        while True:
+            event: dict[str, Any] = {}
+            with contextlib.suppress(queue.Empty):
+                event = self._events.get(timeout=POLL_SECONDS)
+            if "exit" in event:
+                break
+            if "limit" in event:
+                deadline, overdue = time.monotonic() + event["limit"], event["overdue"]
+            if "progress" in event:
+                progress(latest := event["progress"])
+            with contextlib.suppress(psutil.NoSuchProcess):
+                child = psutil.Process(event["pid"]) if "pid" in event else child
+                peak = max(peak, child.memory_info().rss if child else 0)
+                if failure is None and peak > memory_bytes:
+                    failure = out_of_memory
+                if failure is None and time.monotonic() > deadline and self._events.empty():
+                    failure = Repeat.failed("timeout", overdue + (latest and f", at {latest}"))
+                if failure:
+                    (child or self._server).kill()
+        if event["exit"] is None:  # The server itself has ended.
+            with contextlib.suppress(psutil.NoSuchProcess):
+                if child:
+                    child.kill()
+            event["exit"] = self._server.wait()
+        repeat = failure or self._result(event["exit"])
+        peak = max(peak, repeat.peak_bytes)
+        if peak > memory_bytes:
+            repeat = out_of_memory
+        elif repeat.seconds.get("total", 0) > job.cell.time_limit:
+            repeat = Repeat.failed("timeout", job.overdue)
+        return replace(repeat, peak_bytes=peak)
+
+    def _result(self, code: int) -> Repeat:
+        if code == 0 and (self._scratch / RESULT).exists():
+            repeat: Repeat = pickle.loads((self._scratch / RESULT).read_bytes())
+            return repeat
+        cause = f"was ended by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
+        last_words = _tail(self._scratch / LOG).strip().rpartition("\n")[2][:200]
+        return Repeat.failed("crashed", f"the worker {cause}" + (last_words and f" after: {last_words}"))
+
+    def _start(self) -> None:
+        self._scratch = Path(tempfile.mkdtemp(prefix="svm-harness-"))
+        self._dataset: Dataset | None = None
+        self._events: queue.Queue[dict[str, Any]] = queue.Queue()
+        arguments = [[str(path) for path in sys.path], str(self._scratch), FORKS, self._modules]
+        with (self._scratch / LOG).open("wb") as log:
+            self._server = subprocess.Popen(
+                [sys.executable, "-P", "-u", "-c", BOOTSTRAP, json.dumps(arguments)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=log,
+                bufsize=0,
+                env=_environment(self._threads),
+                start_new_session=True,  # Ctrl-C is ours to handle.
+            )
+        threading.Thread(target=_relay, args=(self._server.stdout, self._events), daemon=True).start()
+
+    def _stop(self) -> None:
+        assert self._server.stdin
+        self._server.stdin.close()
+        try:
+            self._server.wait(timeout=0.3)
+        except subprocess.TimeoutExpired:  # It is still importing.
+            self._server.kill()
+            self._server.wait()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+def _environment(threads: int) -> dict[str, str]:
+    counts = {f"{library}_NUM_THREADS": str(threads) for library in THREAD_VARIABLES}
+    return {
+        # NumPy and SciPy each bring an OpenBLAS, whose idle threads would spin on the other's cores.
+        "OPENBLAS_THREAD_TIMEOUT": "18",
+        **os.environ,
+        **counts,
+        "VECLIB_MAXIMUM_THREADS": str(threads),
+        "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+    }
+
+
+def _relay(stream: IO[bytes], events: "queue.Queue[dict[str, Any]]") -> None:
+    with stream, open(stream.fileno(), "rb", closefd=False) as lines:
+        for line in lines:
+            events.put(json.loads(line))
+    events.put({"exit": None})
+
+
+def _tail(log: Path) -> str:
+    if not log.exists():
+        return ""
+    with log.open("rb") as file:
+        file.seek(max(log.stat().st_size - MAX_LOG_BYTES, 0))
+        return file.read().decode(errors="replace")

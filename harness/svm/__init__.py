@@ -1,0 +1,1 @@
+"""The mathematics that no layer owns: kernels, conditioning, the certificate and the working set."""
