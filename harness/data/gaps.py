@@ -31,7 +31,7 @@ def settle(rows: Rows, missing: Missing, fix: str = "Use --missing drop or --mis
     )
     if not len(spoilt):
         return rows
-    label = f"the label {rows.layout.label}" if rows.layout and rows.layout.label else "the labels"
+    label = f"label column {rows.layout.label}" if rows.layout and rows.layout.label else "the labels"
     counts = Counter({label: len(unlabelled), **{name: len(gaps) for name, gaps in text.items()}})
     for column, count in zip(*np.unique(gap_columns, return_counts=True), strict=True):
         counts[f"column {rows.column_name(column)}"] = int(count)
@@ -51,7 +51,7 @@ def settle(rows: Rows, missing: Missing, fix: str = "Use --missing drop or --mis
 def _numeric_gaps(rows: Rows) -> tuple[NDArray[Any], NDArray[Any]]:
     values = rows.numbers.data if rows.sparse else rows.numbers
     # NaN fails both comparisons, so clean data is known by two passes that allocate nothing.
-    if -MAX_MAGNITUDE <= float(values.min(initial=0)) and float(values.max(initial=0)) <= MAX_MAGNITUDE:
+    if float(values.min(initial=0)) >= -MAX_MAGNITUDE and float(values.max(initial=0)) <= MAX_MAGNITUDE:
         return np.empty(0, np.intp), np.empty(0, np.intp)
     huge = np.abs(values) > np.float64(MAX_MAGNITUDE)
     if huge.any():

@@ -25,9 +25,10 @@ class Classes:
         unknown = np.flatnonzero(labels.positions(known) < 0)
         # Among many classes, a rare one may well occur in the test rows alone.
         if len(unknown) and (len(self.negative) == 1 or 10 * len(unknown) > len(rows)):
+            value = labels.values[labels.codes[unknown[0]]]
             raise InputError(
-                f"{rows.origin}, row {rows.line(unknown[0])}: the label '{labels.values[labels.codes[unknown[0]]]}' "
-                f"is not among the training labels {listing(known)}. Spell the labels alike in both."
+                f"{rows.origin}, row {rows.line(unknown[0])}: the label '{value}' is not among "
+                f"the training labels {listing(known)}. Spell the labels alike in both."
             )
         return np.where(labels.positions(self.positive) >= 0, 1.0, -1.0)
 

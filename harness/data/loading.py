@@ -72,6 +72,6 @@ def _summary(
     negative, positive = classes.names
     line = (
         f"{rows.origin}: {count}{tested}, {features:,} feature{'s' * (features > 1)}{encoded}; "
-        f"{label}positive {positive} ({np.count_nonzero(y > 0):,}) against {negative} ({np.count_nonzero(y < 0):,})."
+        f"{label}positive {positive} ({np.sum(y > 0):,}) against {negative} ({np.sum(y < 0):,})."
     )
     return f"{line}\nLeft out: {listing(left_out)}." if left_out else line

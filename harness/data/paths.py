@@ -24,8 +24,8 @@ def existing(source: str | os.PathLike[str]) -> Path:
     except OSError as error:
         raise unreadable(path, error) from error
     raise InputError(
-        f"There is no file, folder or built-in data set '{source}'.{suggestion(path.name, {*beside, *BUILTIN})} "
-        f"The built-in sets are {', '.join(BUILTIN)}."
+        f"There is no file, folder or built-in data set '{source}'."
+        f"{suggestion(path.name, {*beside, *BUILTIN})} The built-in sets are {', '.join(BUILTIN)}."
     )
 
 
@@ -47,9 +47,9 @@ def idx_files(folder: Path) -> list[Path]:
         if images and labels:
             found += [images, labels]
         elif images or labels or part == "train":
+            lacking = part.split("|")[0] + ("-labels-idx1" if images else "-images-idx3")
             raise InputError(
-                f"{folder} is a folder, but has no {part.split('|')[0]}-"
-                f"{'labels-idx1' if images else 'images-idx3'}-ubyte. Name a data file, or a folder of IDX files."
+                f"{folder} is a folder without {lacking}-ubyte. Name a data file, or a folder of IDX files."
             )
     return found
 

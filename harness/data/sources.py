@@ -24,6 +24,8 @@ def read(spec: DataSpec) -> tuple[Rows, Rows | None, int]:
         raise InputError(
             f"--label and --ignore choose among a table's columns, and {source.origin} is no table."
         )
+    if source.labels is not None and spec.label is not None:
+        raise InputError("Give either a label column or a pair (X, y), not both.")
     train = _typed(source, spec)
     if spec.test is None:
         return train, None if spec.test_fraction else train.test, train.width
@@ -86,5 +88,5 @@ def _open(source: Any, spec: DataSpec, origin: str) -> "Rows | Table":
     if isinstance(source, tuple | list) and len(source) == 2:
         return arrays.labelled(origin, *source)
     raise InputError(
-        f"{origin} must be a built-in name, a path, a DataFrame or a pair (X, y), not {type(source).__name__}."
+        f"{origin} must be a built-in name, path, DataFrame or pair (X, y), not {type(source).__name__}."
     )

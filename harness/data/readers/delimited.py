@@ -92,7 +92,7 @@ def _body(origin: str, text: str, separator: str, width: int, skipped: int) -> t
     ragged: list[Any] = []
 
     def irregular(row: Any) -> str:
-        if row.text.strip(separator + ' \t"\x1a')[:1] in ("", "#"):
+        if row.text.strip(separator + ' \t"\x1a')[:1] in ("", "#", "`"):
             passed_over.append(row.number - 1)
             return "skip"
         ragged.append(row)
@@ -116,8 +116,8 @@ def _body(origin: str, text: str, separator: str, width: int, skipped: int) -> t
             raise
         row = ragged[0]
         raise InputError(
-            f"{origin}, row {row.number + skipped} has {row.actual_columns} fields where other rows have {width}: "
-            f"{row.text[:80]!r}. Complete or delete the row, and put quotes around text that holds {separator!r}."
+            f"{origin}, row {row.number + skipped} has {row.actual_columns} fields, not {width}: "
+            f"{row.text[:80]!r}. Complete or delete the row, and quote text that holds {separator!r}."
         ) from error
     lines = np.delete(np.arange(table.num_rows + len(passed_over)), passed_over) + skipped + 1
     return [column.combine_chunks() for column in table.columns], lines

@@ -16,7 +16,8 @@ OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 ARFF = re.compile(r"^[ \t]*@relation\s", re.IGNORECASE | re.MULTILINE)
 # A row without features is a bare label, so the first row with any may come later.
 LIBSVM = re.compile(r"^[ \t]*[-+\w.,]+[ \t]+(qid:\d+[ \t]+)?-?\d+:[-+\w.]+(?=\s|#|$)", re.MULTILINE)
-TEXT_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# After a byte-order mark, if there is one. Latin-1 takes any bytes, and keeps different words different.
+TEXT_ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 
 
 def read(path: Path, spec: DataSpec) -> "Rows | Table":
@@ -38,11 +39,10 @@ def read(path: Path, spec: DataSpec) -> "Rows | Table":
 
 
 def _text(origin: str, data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    from bs4.dammit import UnicodeDammit
 
-    match = from_bytes(data, cp_isolation=TEXT_ENCODINGS, threshold=1).best()
-    text = str(match)
-    if match is None or text.count("\0", 0, 1000) > 3:
+    text = UnicodeDammit(data, user_encodings=TEXT_ENCODINGS).unicode_markup or ""
+    if text.count("\0", 0, 1000) > 3:
         raise InputError(
             f"{origin} is not a kind of file that can be read. Save it as UTF-8 text (CSV, ARFF or LIBSVM), "
             "xlsx, Parquet or .npz; for IDX files, name their folder."

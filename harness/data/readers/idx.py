@@ -41,6 +41,6 @@ def _array(path: Path, dimensions: int) -> NDArray[np.uint8]:
     check_cells(path.name, shape[0], math.prod(shape[1:]), "Its header may be damaged.")
     if math.prod(shape) != len(data) - start:
         raise InputError(
-            f"{path.name} announces {math.prod(shape):,} values but holds {len(data) - start:,}. Copy it again."
+            f"{path.name} announces {math.prod(shape):,} values but has {len(data) - start:,}. Copy it again."
         )
     return np.frombuffer(data, np.uint8, offset=start).reshape(shape)

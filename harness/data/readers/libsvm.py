@@ -23,7 +23,7 @@ def read(origin: str, text: str) -> Rows:
         X, y = load_svmlight_file(stream, zero_based=True)
     except (ValueError, OverflowError) as error:
         line = data.count(b"\n", 0, stream.tell() - 1) + 1
-        form = f"{str(error)[:200].rstrip('.')}. A line is a numeric label, then index:value pairs in rising order"
+        form = f"{str(error)[:200].rstrip('.')}. A line is a numeric label, then rising index:value pairs"
         raise InputError(
             f"{origin}, row {line}: {_TOO_LARGE if isinstance(error, OverflowError) else form}."
         ) from error

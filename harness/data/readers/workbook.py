@@ -25,7 +25,7 @@ def read(origin: str, data: bytes, archive: zipfile.ZipFile | None, spec: DataSp
     with parsing(origin, "a workbook"):
         if archive:
             _check_extents(origin, archive)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         wanted = [
             name for name in names if spec.sheet is None or name.casefold() == str(spec.sheet).casefold()

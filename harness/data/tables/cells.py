@@ -25,7 +25,7 @@ NUMBER_LIKE = (
     r"([-)]| ?[%$€£]| [^\s\d]{1,8}|[a-zµμ°][a-zA-Z/]{0,3})?$"
 )
 """Also what was meant as a number but carries a unit, a currency or an accountant's minus."""
-SAMPLE_CELLS = 20_000
+SAMPLE_CELLS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +49,24 @@ def decimal_mark(columns: list[Any]) -> str | None:
     if not texts:
         return None
     each = max(SAMPLE_CELLS // len(texts), 5)
-    sample = _cleaned(pa.concat_arrays([column[:each].cast(pa.string()) for column in texts]))
+    marked = [_containing(column, mark, each) for column in texts for mark in ".,"]
+    sample = _cleaned(pa.concat_arrays(marked))
     point, comma = (_matches(sample, NOTATION[mark]) for mark in ".,")
     lead = int(point.sum()) - int(comma.sum())
     return None if lead == 0 else "." if lead > 0 else ","
+
+
+def _containing(column: Any, mark: str, most: int) -> Any:
+    return column.take(pc.indices_nonzero(pc.match_substring(column, mark))[:most]).cast(pa.string())
+
+
+def thousands_point(column: Any) -> int | None:
+    """The first row of a column such as 850, 1.200, 975, whose points may well group thousands."""
+    if not is_text(column) or not len(_containing(column, ".", 1)):
+        return None
+    cleaned = _cleaned(column)
+    grouped = np.flatnonzero(_matches(cleaned, r"^[-+]?[1-9]\d{0,2}\.\d{3}$"))
+    return int(grouped[0]) if len(grouped) and _matches(cleaned, r"^[-+]?\d{3}$").any() else None
 
 
 def parse(column: Any, mark: str | None) -> Parsed:
@@ -71,7 +85,11 @@ def parse(column: Any, mark: str | None) -> Parsed:
     digits = pc.replace_substring_regex(cleaned.filter(valid), f"[{GROUPS[mark or '.']}]", "")
     values = np.full(len(cleaned) + 1, np.nan)
     values[:-1][valid] = _floats(pc.replace_substring(digits, ",", "."))
-    other = np.append(~valid & ~np.asarray(pc.is_in(pc.utf8_lower(cleaned), pa.array(MISSING))), False)
+    lower = pc.utf8_lower(cleaned)
+    other = np.append(~valid & ~np.asarray(pc.is_in(lower, pa.array(MISSING))), False)
+    truth = _floats(pc.index_in(lower, pa.array(["false", "true"])))
+    if not valid.any() and not np.isnan(truth[other[:-1]]).any():
+        return Parsed(np.append(truth, np.nan)[codes], nowhere)
     others = np.flatnonzero(other[codes])
     almost = int(_matches(cleaned, NUMBER_LIKE)[codes[others]].sum()) if len(others) else 0
     return Parsed(values[codes], others, almost)
@@ -91,18 +109,18 @@ def _plain(column: Any, mark: str | None) -> NDArray[np.float64] | None:
             return None
         column = pc.replace_substring(column, ",", ".")
     # A failing cast is slow, as it words an error for every cell. So the first few go ahead.
-    for prepare in (lambda cells: cells, _blanked):
+    for prepare in (_floats, _floats_with_gaps):
         try:
-            _floats(prepare(column[:100]))
-            return _floats(prepare(column))
+            prepare(column[:100])
+            return prepare(column)
         except pa.ArrowInvalid:
             continue
     return None
 
 
-def _blanked(column: Any) -> Any:
+def _floats_with_gaps(column: Any) -> NDArray[np.float64]:
     trimmed = pc.ascii_trim_whitespace(column)
-    return pc.if_else(pc.is_in(pc.ascii_lower(trimmed), pa.array(MISSING)), None, trimmed)
+    return _floats(pc.if_else(pc.is_in(pc.ascii_lower(trimmed), pa.array(MISSING)), None, trimmed))
 
 
 def _floats(column: Any) -> NDArray[np.float64]:

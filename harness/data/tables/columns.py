@@ -25,11 +25,8 @@ def training_rows(table: Table, spec: DataSpec) -> Rows:
     columns = dict(zip(table.names, table.columns, strict=True))
     ignored = {table.find(name, "--ignore") for name in spec.ignore}
     label = _label(table, spec, ignored)
-    reasons = {
-        name: "ignored" if name in ignored else "identifier"
-        for name in table.names
-        if name in ignored or (name != label and name_key(name) == "id")
-    }
+    reasons = {name: "identifier" for name in table.names if name_key(name) == "id" and name != label}
+    reasons |= {name: "ignored" for name in table.names if name in ignored}
     candidates = [name for name in table.names if name != label and name not in reasons]
     mark = cells.decimal_mark([columns[name] for name in table.names if name not in reasons])
     numeric: dict[str, NDArray[np.float64]] = {}
@@ -88,9 +85,9 @@ def _label(table: Table, spec: DataSpec, ignored: set[str]) -> str | None:
         if label in ignored:
             raise InputError(f"Column {label} is given to both --label and --ignore.")
         return label
-    names = [name for name in table.names if name not in ignored]
+    names = [name for name in table.names if name not in ignored and name_key(name) != "id"]
     if not names:
-        raise InputError(f"--ignore leaves {table.origin} with no columns.")
+        raise InputError(f"{table.origin} has no columns but identifiers and those given to --ignore.")
     keys = {name_key(name): name for name in names}
     return next((keys[usual] for usual in LABEL_NAMES if usual in keys), names[-1])
 
@@ -138,6 +135,11 @@ def _typed(table: Table, name: str, column: Any, mark: str | None) -> Words | ND
     parsed = cells.parse(column, mark)
     others = len(parsed.others)
     if not others:
+        if mark is None and (row := cells.thousands_point(column)) is not None:
+            raise InputError(
+                f"{_place(table, name, column, row)} may have a decimal or a thousands point. "
+                "Save it without thousands separators, or with a fourth decimal."
+            )
         return parsed.numbers
     numbers = int(np.count_nonzero(~np.isnan(parsed.numbers)))
     present = numbers + others
@@ -166,10 +168,13 @@ def _useless(values: Words | NDArray[np.float64], saved_index: bool) -> str | No
     return "identifier" if whole and len(np.unique(values)) == len(values) else None
 
 
+def _place(table: Table, name: str, column: Any, row: int) -> str:
+    return f"{table.origin}, row {table.lines[row]}, column {name}: {str(column[row].as_py()).strip()[:60]!r}"
+
+
 def _stray(table: Table, name: str, column: Any, parsed: cells.Parsed, mark: str | None) -> InputError:
     row = int(parsed.others[0])
-    value = str(column[row].as_py()).strip()
-    place = f"{table.origin}, row {table.lines[row]}, column {name}: {value[:60]!r}"
+    place, value = _place(table, name, column, row), str(column[row].as_py()).strip()
     if mark is None and re.match(cells.NOTATION["."], value):
         return InputError(
             f"{place} may have a decimal or a thousands comma. Save it with decimal points only."
