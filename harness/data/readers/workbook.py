@@ -25,14 +25,14 @@ def read(origin: str, data: bytes, archive: zipfile.ZipFile | None, spec: DataSp
     with parsing(origin, "a workbook"):
         if archive:
             _check_extents(origin, archive)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         wanted = [
             name for name in names if spec.sheet is None or name.casefold() == str(spec.sheet).casefold()
         ]
         if not wanted:
             raise InputError(f"{origin} has no sheet '{spec.sheet}'. Its sheets are {listing(names)}.")
-        sheets = {name: book.get_sheet_by_name(name) for name in wanted}
+        sheets = {name: book.get_sheet_by_name(name, load_merged_cells=False) for name in wanted}
         name = _choose(origin, sheets)
         grid = sheets[name].to_python(preserve_errors=True)
     top = header.find(_head(grid), spec.label)
