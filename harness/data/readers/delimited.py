@@ -120,4 +120,7 @@ def _body(origin: str, text: str, separator: str, width: int, skipped: int) -> t
             f"{row.text[:80]!r}. Complete or delete the row, and quote text that holds {separator!r}."
         ) from error
     lines = np.delete(np.arange(table.num_rows + len(passed_over)), passed_over) + skipped + 1
+    # Arrow lets a quote that is never closed swallow the rest of the file.
+    if table.num_rows and "\n" in table.columns[-1][-1].as_py() and text.count('"') % 2:
+        raise InputError(f"{origin}, row {lines[-1]} opens a quote that is never closed. Close or delete it.")
     return [column.combine_chunks() for column in table.columns], lines

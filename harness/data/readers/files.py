@@ -1,5 +1,6 @@
 """Which reader a file goes to. Its contents decide, since names such as a1a.t or .data say nothing."""
 
+import codecs
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,14 +42,14 @@ def read(path: Path, spec: DataSpec) -> "Rows | Table":
 def _text(origin: str, data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
+    if not data.lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16 + b" \t\r\n\0"):
+        raise InputError(f"{origin} is empty.")
     text = UnicodeDammit(data, user_encodings=TEXT_ENCODINGS).unicode_markup or ""
     if text.count("\0", 0, 1000) > 3:
         raise InputError(
             f"{origin} is not a kind of file that can be read. Save it as UTF-8 text (CSV, ARFF or LIBSVM), "
             "xlsx, Parquet or .npz; for IDX files, name their folder."
         )
-    if not text or text.isspace():
-        raise InputError(f"{origin} is empty.")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 

@@ -13,6 +13,7 @@ from harness.data.rows import Rows
 from harness.data.words import Words
 from harness.errors import InputError
 
+_ROW = re.compile(rb"\s*[^#\s]")
 _TOO_LARGE = f"a feature index is over the limit of {MAX_INDEX:,}. Number the features from 1 without gaps"
 
 
@@ -27,7 +28,7 @@ def read(origin: str, text: str) -> Rows:
         raise InputError(
             f"{origin}, row {line}: {_TOO_LARGE if isinstance(error, OverflowError) else form}."
         ) from error
-    lines = np.flatnonzero([bool(re.match(rb"\s*[^#\s]", line)) for line in io.BytesIO(data)]) + 1
+    lines = np.flatnonzero([bool(_ROW.match(line)) for line in io.BytesIO(data)]) + 1
     if X.shape[1] > MAX_INDEX + 1:
         row = np.searchsorted(X.indptr, X.indices.argmax(), side="right") - 1
         raise InputError(f"{origin}, row {lines[row]}: {_TOO_LARGE}; this one is {X.indices.max():,}.")

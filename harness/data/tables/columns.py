@@ -146,7 +146,10 @@ def _typed(table: Table, name: str, column: Any, mark: str | None) -> Words | ND
     words = cells.words(column, mark)
     # A few codes that all recur, such as 2, 4 and "more", are categories rather than spoilt numbers.
     codes = len(words.values) <= min(FEW_CODES, present // 2) and others >= max(5, present / 5)
-    if 2 * (numbers + parsed.almost) >= present and not (codes and not _is_fractional(words)):
+    mostly_numbers = 2 * (numbers + parsed.almost) >= present and not (codes and not _is_fractional(words))
+    # A word such as "unknown" may stand in most rows of what is still a measurement.
+    stand_ins = len(np.unique(words.codes[parsed.others]))
+    if mostly_numbers or (stand_ins <= 3 and len(words.values) - stand_ins > FEW_CODES):
         raise _stray(table, name, column, parsed, mark)
     return words
 

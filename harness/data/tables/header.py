@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -93,9 +93,8 @@ def _holds_names(row: list[str], below: list[list[str]], numeric: list[bool], la
     known = {*LABEL_NAMES, name_key(str(label or "id"))}
     if any(name_key(row[column]) in known and not _recurs(row, column, below) for column in words):
         return True
-    counted = [row[column] for column in present]
-    if len(counted) > 3 and counted[:-1] == list(map(str, range(len(counted) - 1))):
-        return not _recurs(row, present[-1], below)
+    if _counts_up(row, present, below):
+        return True
     over_numbers = [column in words for column in present if column < len(numeric) and numeric[column]]
     if all(over_numbers) and over_numbers:
         return True
@@ -104,6 +103,18 @@ def _holds_names(row: list[str], below: list[list[str]], numeric: list[bool], la
         # One word among numbers is a stray cell of the first row, unless it stands above the label.
         return any(over_numbers) and all(new) and (sum(over_numbers) > 1 or present[-1] in words)
     return 2 * sum(new) > len(present)
+
+
+def _counts_up(row: list[str], present: list[int], below: list[list[str]]) -> bool:
+    """Whether rising whole numbers end in a name that is not one of the labels beneath it."""
+    if len(present) < 3:
+        return False
+    *names, last = (row[column] for column in present)
+    labels = {other[present[-1]] for other in below if len(other) > present[-1]} - {""}
+    if last in labels or not 1 < len(labels) <= len(below) / 2 or not all(map(str.isdecimal, names)):
+        return False
+    rising = all(float(left) < float(right) for left, right in pairwise(names))
+    return rising and (not _NUMBER.match(last) or (names[0], last) == ("0", str(len(names))))
 
 
 def _holds_units(rows: list[list[str]], numeric: list[bool]) -> bool:
