@@ -8,6 +8,9 @@ import highspy
 from formulations.problems import OptionError, Problem
 
 ALGORITHMS = {"hipo": "hipo", "highs": "qpasm"}
+IGNORED = {"hipo": ("qp_",), "qpasm": ("ipm_", "hipo_")}
+"""Prefixes of the options that HiGHS accepts, but that an algorithm never reads."""
+NEVER_READ = ("mip_", "pdlp_", "iis_")
 
 
 def required_options(solver: str, threads: int) -> dict[str, Any]:
@@ -32,6 +35,8 @@ def configured(options: Mapping[str, Any], verbose: bool = False) -> highspy.Hig
     highs = highspy.Highs()
     highs.setOptionValue("output_flag", verbose)
     for name, value in options.items():
+        if name.startswith((*NEVER_READ, *IGNORED.get(options.get("solver", ""), ()))):
+            raise OptionError(f"HiGHS would ignore {name} when it solves a QP with {options.get('solver')}")
         try:
             accepted = highs.setOptionValue(name, value) == highspy.HighsStatus.kOk
         except TypeError:

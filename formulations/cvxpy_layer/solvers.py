@@ -13,6 +13,7 @@ from formulations.problems import (
     HardMarginDual,
     HingePrimal,
     KernelDual,
+    OptionError,
     Problem,
     Request,
     Solution,
@@ -84,8 +85,17 @@ def solve(problem: Problem, request: Request) -> Solution:
         model = MODELS[type(problem)](problem)
     with request.phase("translate"):
         data, chain, inverse = model.get_problem_data(SOLVERS[request.solver].name, solver_opts={})
+        if request.solver in highs.ALGORITHMS:
+            highs.configured(request.options)
     with request.phase("solve"):
-        raw = chain.solve_via_data(model, data, False, request.verbose, dict(request.options))
+        try:
+            raw = chain.solve_via_data(model, data, False, request.verbose, dict(request.options))
+        except (cp.SolverError, TypeError, ValueError) as error:
+            # Each solver has its own way to reject an option, and ValueError also means a failed set-up.
+            cause = str(error).partition("\n")[0]
+            if "TypeError" in repr(error) or any(name in cause for name in request.options):
+                raise OptionError(f"{request.solver} rejects an option: {cause}") from error
+            return Solution(status=f"{cp.SOLVER_ERROR}: {cause}")
     with request.phase("extract"):
         try:
             model.unpack_results(raw, chain, inverse)

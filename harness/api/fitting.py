@@ -1,5 +1,6 @@
 """`harness.fit`: one SVM on one route, in this process."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -50,14 +51,22 @@ class Fitted:
         return self.certificate.intercept
 
     def decision_function(self, rows: Any) -> Vector:
+        assert self.dataset.encoder
         X = self.dataset.encoder.transform(rows)
         if self.kernel:
             X = kernel_function.evaluate(self.kernel, X, self.dataset.X)
         return self.model.decision_values(X)
 
     def predict(self, rows: Any) -> Any:
-        """The user's own labels; -1 and +1 where a class merges several."""
-        return np.array(self.dataset.labels)[(self.decision_function(rows) > 0).astype(int)]
+        """The user's own labels: numbers if they are numbers, and the list of them for a merged class."""
+        labels = np.array(self.dataset.classes)
+        for kind in (int, float):
+            with suppress(ValueError):
+                labels = labels.astype(kind)
+                break
+        if set(np.char.lower(self.dataset.classes)) == {"true", "false"}:
+            labels = np.char.lower(self.dataset.classes) == "true"
+        return labels[(self.decision_function(rows) > 0).astype(int)]
 
 
 def fit(data: Any, **options: Any) -> Fitted:

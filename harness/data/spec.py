@@ -1,6 +1,7 @@
 """What a user asks to have read."""
 
 from dataclasses import dataclass
+from os import PathLike
 from typing import Any, Literal
 
 Scale = Literal["none", "standard", "minmax"]
@@ -22,3 +23,7 @@ class DataSpec:
     scale: Scale = "none"
     missing: Missing = "refuse"
     sheet: str | None = None
+
+
+def is_in_memory(source: Any) -> bool:
+    return source is not None and not isinstance(source, str | PathLike)

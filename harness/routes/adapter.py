@@ -26,13 +26,10 @@ class Adapter:
             **(module.tuned_options(solver, problem, accuracy) if self._tuned else {}),
             **self._route.options,
         }
-        before, collecting = watch.seconds["solve"], gc.isenabled()
-        gc.disable()  # A layer builds millions of objects that all survive.
-        try:
-            solution: Solution = module.solve(problem, Request(solver, self.options, verbose, watch.phase))
-        finally:
-            if collecting:
-                gc.enable()
+        with watch.phase("build"):
+            gc.collect(0)  # The previous call's model, since the collector is paused.
+        before = watch.seconds["solve"]
+        solution: Solution = module.solve(problem, Request(solver, self.options, verbose, watch.phase))
         if solution.native_seconds:
             watch.move(
                 max(watch.seconds["solve"] - before - solution.native_seconds, 0), "solve", "translate"

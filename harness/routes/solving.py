@@ -1,5 +1,6 @@
 """One route on one SVM: state it, solve it, certify it, and restate it if the scale was misjudged."""
 
+import gc
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -11,11 +12,12 @@ from formulations.problems import Solution, Vector
 from harness.routes.adapter import Adapter
 from harness.routes.route import Formulation, Route, Strategy
 from harness.routes.stopwatch import Stopwatch
-from harness.svm import conditioning, working_set
+from harness.svm import conditioning
 from harness.svm.certificate import Certificate, certify
 from harness.svm.conditioning import Scale
 from harness.svm.problem import Svm
 from harness.svm.witness import find_witness
+from harness.svm.working_set import driver
 
 MAX_ATTEMPTS = 5
 HEADROOM = 100
@@ -41,7 +43,7 @@ class Method:
     tolerance: float = 1e-6
     threads: int = 1
     verbose: bool = False
-    cache_bytes: int = 2**30
+    cache_bytes: int = 2**31
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,13 @@ def strategy_for(svm: Svm, method: Method) -> Strategy:
 
 
 def solve(svm: Svm, method: Method, observer: Observer | None = None) -> Outcome:
-    return _Attempts(svm, method, observer or Observer()).run()
+    collecting = gc.isenabled()
+    gc.disable()  # A layer builds millions of objects that all survive until it is done.
+    try:
+        return _Attempts(svm, method, observer or Observer()).run()
+    finally:
+        if collecting:
+            gc.enable()
 
 
 class _Attempts:
@@ -116,10 +124,10 @@ class _Attempts:
             moved, restore = conditioning.moved_to_origin(svm) if method.tuned else (svm, lambda same: same)
             return restore(adapter.solve(moved, accuracy, method.verbose)), 1.0
         if self._strategy == "working-set":
-            plan = working_set.Plan(
+            plan = driver.Plan(
                 method.route.subproblem_rows, method.tolerance, method.cache_bytes, method.tuned
             )
-            return working_set.solve(svm, adapter.solve, plan, self._observer.progress), 1.0
+            return driver.solve(svm, adapter.solve, plan, self._observer.progress), 1.0
         primal = method.formulation == "hinge-primal"
         stated = (
             conditioning.conditioned(svm, primal, scale)

@@ -6,22 +6,20 @@ from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from harness.data.loading import load
+from harness.data.spec import is_in_memory
 from harness.errors import InputError
 from harness.runner import environment, posing, practice
+from harness.runner.bench import Bench
 from harness.runner.cells import Cell, Parameters
 from harness.runner.listener import Listener
-from harness.runner.measuring import Bench, Measurer, measurement
+from harness.runner.measuring import Measurer, measurement
 from harness.runner.messages import Repeat
 from harness.runner.pool import Batch, LocalPool, Pool
-from harness.runner.request import is_in_memory
 from harness.store.record import Measurement
 from harness.store.writer import Writer
-
-if TYPE_CHECKING:
-    from harness.runner.cluster import Cluster
 
 TOO_LARGE = ("timeout", "out_of_memory")
 
@@ -36,14 +34,12 @@ class Campaign:
         self._given_up: dict[tuple[str, ...], tuple[int, str]] = {}
         """For a route in a series of growing samples: the rows at which it failed, and how."""
 
-    def run(self, cluster: "Cluster | None", stale: list[str], title: str, description: str) -> None:
+    def run(self, pool: Pool, stale: list[str], about: dict[str, Any]) -> None:
         started, foreign = time.monotonic(), environment.foreign_cpu_seconds()
-        about = environment.describe() | {"title": title, "description": description}
-        pool: Pool = cluster.pool(self._bench) if cluster else LocalPool(self._bench)
+        about = environment.describe() | about
         with closing(pool):
             self._check_data()
-            if cluster is None:
-                self._check_options()
+            self._check_options()
             if stale:
                 place = self._writer.supersede(stale)
                 self._listener.note(f"{len(stale)} stored rows are out of date and move to {place}")
@@ -53,7 +49,7 @@ class Campaign:
                 self._remember(self._writer.folder.record(cell.name).row)
             for measured in pool.measure(self._batches(), self._listener.working):
                 self._save(measured)
-        if cluster is None:
+        if isinstance(pool, LocalPool):
             busy = (environment.foreign_cpu_seconds() - foreign) / (time.monotonic() - started)
             self._writer.describe(about | {"other_cores_busy": round(max(busy, 0), 2)})
 

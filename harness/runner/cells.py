@@ -3,11 +3,11 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
-from harness.data.spec import DataSpec
+from harness.data.spec import DataSpec, is_in_memory
 from harness.routes.route import Formulation, Route, Settings, Strategy
 from harness.svm.kernel import KernelName
 
@@ -26,6 +26,11 @@ class Source:
     name: str
     spec: DataSpec
     fingerprint: str
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Arrays stay behind: a worker is given the data set once, not with every cell."""
+        left = {key: () for key in ("data", "test") if is_in_memory(getattr(self.spec, key))}
+        return Source, (self.name, replace(self.spec, **left), self.fingerprint)  # type: ignore[arg-type]
 
     @cached_property
     def options(self) -> dict[str, Any]:

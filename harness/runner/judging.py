@@ -12,7 +12,7 @@ from harness.svm.certificate import Certificate
 from harness.svm.model import signs
 from harness.svm.problem import Svm
 
-MAX_CACHE_BYTES = 2**30
+MAX_CACHE_BYTES = 2**31
 NOT_SEPARABLE = (
     "no hard margin exists: weighted means of the two classes coincide in feature space. "
     "Use a soft margin: --formulation kernel-dual --C 1"

@@ -4,16 +4,13 @@ import json
 import math
 import socket
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-import psutil
-
 from harness.data.dataset import Dataset
-from harness.routes.route import Route
 from harness.routes.solving import strategy_for
 from harness.runner import environment, footprint, judging, reuse
+from harness.runner.bench import Bench
 from harness.runner.cells import Cell
 from harness.runner.messages import SETTLED, Job, Repeat
 from harness.runner.posing import penalty, pose
@@ -21,30 +18,11 @@ from harness.runner.request import request_of
 from harness.runner.supervisor import Supervisor
 from harness.store.record import Measurement, Record
 
-FREE_MEMORY_SHARE = 0.8
-
-
-@dataclass(frozen=True)
-class Bench:
-    """One of `jobs` places where cells run side by side, and its share of the machine."""
-
-    modules: tuple[str, ...]
-    threads: int
-    jobs: int
-    memory_limit: float | None
-    """In GB, for all jobs together, as the user gave it."""
-
-    @classmethod
-    def of(cls, routes: Sequence[Route], threads: int, jobs: int, memory_limit: float | None) -> "Bench":
-        modules = (module for route in routes for module in (route.module, *route.imports) if module)
-        return cls(tuple(dict.fromkeys(modules)), threads, jobs, memory_limit)
-
 
 class Measurer:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        total = (bench.memory_limit or 0) * 2**30 or FREE_MEMORY_SHARE * psutil.virtual_memory().available
-        self._memory = int(total / bench.jobs)
+        self._memory = bench.memory_bytes()
         self._supervisor = Supervisor(bench.modules, bench.threads)
 
     def close(self) -> None:
@@ -96,8 +74,8 @@ def measurement(cell: Cell, dataset: Dataset, bench: Bench, repeats: Sequence[Re
         row=row,
         timings=timings,
         request=request_of(cell, bench.threads, bench.memory_limit),
-        key=reuse.key(cell, bench.threads, bench.jobs),
-        limits=reuse.limits(cell, bench.memory_limit),
+        key=reuse.key(cell, bench),
+        limits=reuse.limits(cell, bench),
         software=environment.software(cell.route.packages),
         data=cell.source.fingerprint,
     )

@@ -6,8 +6,9 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from typing import Protocol
 
 from harness.data.dataset import Dataset
+from harness.runner.bench import Bench
 from harness.runner.cells import Cell
-from harness.runner.measuring import Bench, Measurer
+from harness.runner.measuring import Measurer
 from harness.store.record import Measurement
 
 Batch = tuple[Sequence[Cell], Dataset]

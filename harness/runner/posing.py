@@ -21,7 +21,8 @@ MAX_KERNEL_DIGITS = 150
 def pose(dataset: Dataset, parameters: Parameters) -> Svm:
     X, y, gamma = dataset.X, dataset.y, parameters.gamma or 1.0
     if isinstance(gamma, str):
-        gamma = 1 / (X.shape[1] * (_variance(X) if gamma == "scale" else 1) or 1)
+        width = X.shape[1] - dataset.padding  # A wider test file must not change the training problem.
+        gamma = 1 / (width * (_variance(X, width) if gamma == "scale" else 1) or 1)
     kernel = Kernel(parameters.kernel, gamma, parameters.degree or 3, parameters.coef0 or 0.0)
     return Svm(X, y, penalty(parameters, len(y)) * _class_weights(dataset, parameters.class_weight), kernel)
 
@@ -45,10 +46,10 @@ def penalty(parameters: Parameters, rows: int) -> float:
     return 1 / (rows * parameters.lambda_) if parameters.lambda_ else parameters.C or math.inf
 
 
-def _variance(X: Matrix) -> float:
+def _variance(X: Matrix, width: int) -> float:
     """Of all entries together, as scikit-learn's gamma="scale" takes it."""
     values = X.data if sparse.issparse(X) else X.ravel()
-    entries = X.shape[0] * X.shape[1]
+    entries = X.shape[0] * width
     mean = values.sum() / entries
     squares = sum(
         float(np.sum((part - mean) ** 2)) for part in np.array_split(values, len(values) // 2**20 + 1)

@@ -4,12 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from harness.data.builtin import BUILTIN
+from harness.data.spec import is_in_memory
 from harness.runner.cells import Cell
 from harness.runner.options import flag_name
-
-
-def is_in_memory(source: Any) -> bool:
-    return source is not None and not isinstance(source, str | Path)
 
 
 def request_of(cell: Cell, threads: int, memory_limit: float | None) -> dict[str, Any]:

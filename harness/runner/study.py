@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import Any
+from dataclasses import replace
 
 from harness.runner import environment, reuse
+from harness.runner.bench import Bench
 from harness.runner.cells import Cell
 from harness.runner.listener import Listener
 from harness.runner.options import Run
@@ -12,23 +13,21 @@ from harness.store.writer import Writer
 
 
 def conduct(cells: Sequence[Cell], run: Run, title: str, writer: Writer, listener: Listener) -> None:
+    wish = Bench(run.jobs, run.threads, run.memory_limit)
+    packages = list({cell.route.packages for cell in cells})
     with ExitStack() as stack:
-        cluster = None
-        if run.scheduler is not None:
-            from harness.runner.cluster import connect
+        if run.scheduler is None:
+            places = [(wish.here(), {each: environment.software(each) for each in packages})]
+        else:
+            from harness.runner.cluster import ClusterPool, connect
 
             cluster = stack.enter_context(connect(run.scheduler))
-        jobs = cluster.jobs if cluster else run.jobs
-        threads = max((run.threads or (cluster.cores if cluster else environment.cores())) // jobs, 1)
-        packages = {cell.route.packages for cell in cells}
-        software: dict[Any, list[Any]] = {
-            each: cluster.software(each) if cluster else [environment.software(each)] for each in packages
-        }
+            places = cluster.places(wish, packages)
+
         pending, stale = [], []
         for cell in cells:
             record = writer.folder.find(cell.name)
-            key, limits = reuse.key(cell, threads, jobs), reuse.limits(cell, run.memory_limit)
-            if not (record and reuse.stands(record, key, limits, software[cell.route.packages])):
+            if not (record and any(reuse.stands(record, cell, *place) for place in places)):
                 pending.append(cell)
                 stale += [cell.name] if record else []
         if not pending:
@@ -36,9 +35,15 @@ def conduct(cells: Sequence[Cell], run: Run, title: str, writer: Writer, listene
                 listener.read(source.name, writer.folder.dataset(source.fingerprint)["summary"])
             listener.planned(len(cells), len(cells))
             return
+
         # Only now is there any need for SciPy, scikit-learn or a layer.
         from harness.runner.campaign import Campaign
-        from harness.runner.measuring import Bench
+        from harness.runner.pool import LocalPool
 
-        bench = Bench.of([cell.route for cell in pending], threads, jobs, run.memory_limit)
-        Campaign(cells, pending, bench, writer, listener).run(cluster, stale, title, run.description)
+        modules = (
+            module for cell in pending for module in (cell.route.module, *cell.route.imports) if module
+        )
+        wish = replace(wish, modules=tuple(dict.fromkeys(modules)))
+        pool = LocalPool(wish.here()) if run.scheduler is None else ClusterPool(cluster, wish)
+        campaign = Campaign(cells, pending, replace(places[0][0], modules=wish.modules), writer, listener)
+        campaign.run(pool, stale, {"title": title, "description": run.description})

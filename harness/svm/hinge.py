@@ -5,8 +5,8 @@ import numpy as np
 from formulations.problems import Vector
 
 
-def best_intercepts(scores: Vector, y: Vector, C: Vector) -> tuple[float, float]:
-    """The interval of b that minimises Σ C_i max(0, 1 - y_i (scores_i + b)).
+def best_intercepts(scores: Vector, y: Vector, C: Vector, tilt: float = 0.0) -> tuple[float, float]:
+    """The interval of b that minimises Σ C_i max(0, 1 - y_i (scores_i + b)) + tilt × b.
 
     The slope starts at minus the positive rows' total C and gains C_i at each y_i - scores_i, so
     this is a weighted quantile. For a hard margin it is the b midway between the classes.
@@ -17,7 +17,7 @@ def best_intercepts(scores: Vector, y: Vector, C: Vector) -> tuple[float, float]
     kinks = y - scores
     order = np.argsort(kinks)
     weights = C / C.max()
-    slopes = np.cumsum(weights[order]) - weights[y > 0].sum()
+    slopes = np.cumsum(weights[order]) - weights[y > 0].sum() + tilt / C.max()
     flat = 1e-7 * weights.min()
     first, last = np.searchsorted(slopes, [-flat, flat]).clip(max=len(y) - 1)
     return float(kinks[order[first]]), float(kinks[order[last]])
