@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from formulations.problems import Solution as Solution
+    from harness.api.comparing import compare as compare
     from harness.api.fitting import NotCertified as NotCertified
     from harness.api.fitting import fit as fit
     from harness.api.running import run as run
@@ -28,6 +29,7 @@ _HOMES = {
     "Solution": "formulations.problems",
     "Svm": "harness.svm.problem",
     "certify": "harness.svm.certificate",
+    "compare": "harness.api.comparing",
     "export": "harness.api.stored",
     "fit": "harness.api.fitting",
     "load": "harness.api.stored",

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from harness.cli import inspecting, running
+from harness.cli import comparing, inspecting, running
 from harness.errors import InputError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command("run")(running.run)
 app.command("list")(inspecting.list_all)
 app.command("show")(inspecting.show)
 app.command("verify")(inspecting.verify)
+app.command("compare")(comparing.compare)
 app.command("export")(inspecting.export)
 
 
