@@ -110,12 +110,11 @@ def _cost(old: Side, new: Side, ignore_host: bool) -> Change:
     before, after = old.row["seconds_total"], new.row["seconds_total"]
     ratio = after / before
     seconds = f"{before:.3g} s, now {after:.3g} s ({ratio:.2f}×)"
-    found = {}
-    if costs.is_slower(new, old):
+    found, doubt = {}, costs.doubt(old, new)
+    if not doubt and costs.is_slower(new.seconds, old.seconds):
         found[SLOWER] = seconds
     if costs.needs_more_memory(old, new):
         found[MORE_MEMORY] = f"{old.row['peak_mb']:,.0f} MB, now {new.row['peak_mb']:,.0f} MB"
-    if costs.is_slower(old, new):
+    if not doubt and costs.is_slower(old.seconds, new.seconds):
         found[FASTER] = seconds
-    untimed = "one repeat is too few" if min(len(old.seconds), len(new.seconds)) < 2 else None
-    return Change(next(iter(found), UNCHANGED), "; ".join(found.values()), ratio, untimed)
+    return Change(next(iter(found), UNCHANGED), "; ".join(found.values()), ratio, doubt)

@@ -7,9 +7,10 @@ from harness.analysis.comparison_sides import Side
 MANY_REPEATS = 5
 CLOSE_RATIO, CLOSE_SECONDS = 1.2, 0.005
 """With many repeats, how far apart the two fastest must be. Noise only ever adds time."""
-WIDE_RATIO, WIDE_SECONDS = 1.25, 0.25
+WIDE_RATIO, WIDE_SECONDS = 1.25, 0.5
 """With few, how far apart all must be: one hiccup of the machine can cover every repeat of a short cell."""
-BUSY_CORES = 0.25
+BUSY_CORES = 0.3
+"""Threads that wait for each other can take a hundred times as long once another process wants a core."""
 MEMORY_RATIO, MEMORY_MB = 1.2, 100
 """A peak includes the libraries of every route in the run, so a small one moves with its company."""
 
@@ -22,16 +23,20 @@ def obstacle(old: Side, new: Side, ignore_host: bool) -> str | None:
     return None
 
 
-def is_slower(slow: Side, fast: Side) -> bool:
-    repeats = min(len(slow.seconds), len(fast.seconds))
-    if repeats < 2:
-        return False
-    best = min(slow.seconds)
-    if slow.other_cores_busy >= BUSY_CORES:
-        best /= 1 + slow.other_cores_busy / slow.row["threads"]  # The share that others may have taken.
-    if repeats < MANY_REPEATS:
-        return best > WIDE_RATIO * max(fast.seconds) + WIDE_SECONDS
-    return best > max(CLOSE_RATIO * min(fast.seconds) + CLOSE_SECONDS, median(fast.seconds))
+def doubt(old: Side, new: Side) -> str | None:
+    """Why timings from one machine still prove nothing."""
+    if min(len(old.seconds), len(new.seconds)) < 2:
+        return "one repeat is too few"
+    for name, side in (("old", old), ("new", new)):
+        if side.other_cores_busy >= BUSY_CORES:
+            return f"other processes kept {side.other_cores_busy:.1f} cores busy during the {name} run"
+    return None
+
+
+def is_slower(slow: list[float], fast: list[float]) -> bool:
+    if min(len(slow), len(fast)) < MANY_REPEATS:
+        return min(slow) > WIDE_RATIO * max(fast) + WIDE_SECONDS
+    return min(slow) > max(CLOSE_RATIO * min(fast) + CLOSE_SECONDS, median(fast))
 
 
 def needs_more_memory(old: Side, new: Side) -> bool:
