@@ -1,0 +1,46 @@
+"""The built-in routes' own answers, worked out in this process."""
+
+from pathlib import Path
+
+from harness.api.fitting import ALL_CORES
+from harness.errors import InputError
+from harness.routes import selection, solving
+from harness.routes.route import Formulation, Route
+from harness.routes.solving import Method, Outcome
+from harness.svm.problem import Svm
+from harness.testing.posing import fitting
+
+ROUTES = ("cvxopt:structured", "cvxpy:clarabel")
+"""The second is asked only where the first proves nothing."""
+
+
+def one_route(wanted: str | Path | Route) -> Route:
+    route, *others = selection.select(wanted)
+    if others:
+        raise InputError(f"{wanted} names {1 + len(others)} routes: pick one, such as {route.name}")
+    return route
+
+
+def solve(
+    svm: Svm,
+    route: str | Path | Route = ROUTES[0],
+    formulation: Formulation | None = None,
+    *,
+    tuned: bool = True,
+    tolerance: float = 1e-6,
+) -> Outcome:
+    """A route's `solution`, `certificate` and `witness`, whether or not they prove anything."""
+    method = Method(
+        one_route(route), fitting(svm, formulation), tuned=tuned, tolerance=tolerance, threads=ALL_CORES
+    )
+    return solving.solve(svm, method)
+
+
+def reference(svm: Svm, tolerance: float) -> Outcome:
+    """Aims well inside the tolerance, so that a gap measured against it is the other answer's own."""
+    outcomes = []
+    for route in ROUTES:
+        outcomes.append(outcome := solve(svm, route, tolerance=tolerance / 10))
+        if outcome.witness is not None or outcome.certificate.holds(tolerance / 10):
+            return outcome
+    return min(outcomes, key=lambda each: each.certificate.relative_gap)
