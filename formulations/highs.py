@@ -25,7 +25,9 @@ def tuned_options(solver: str, problem: Problem, accuracy: float) -> dict[str, A
         "small_matrix_value": 1e-12,
     }
     if solver == "hipo":
-        return shared | {"ipm_optimality_tolerance": max(accuracy / 10, 1e-12), "ipm_iteration_limit": 300}
+        # Its other system, the normal equations, is dense in the rows and loses the free intercept's digits.
+        interior = {"hipo_system": "augmented", "ipm_iteration_limit": 300}
+        return shared | interior | {"ipm_optimality_tolerance": max(accuracy / 10, 1e-12)}
     # The default regularisation changes the optimum, and the active set can cycle for ever.
     return shared | {"qp_regularization_value": 0.0, "qp_iteration_limit": 1000 + 50 * len(problem.y)}
 

@@ -1,41 +1,64 @@
 """The two linear systems behind every interior-point step, each by one Cholesky factorisation."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from scipy.linalg import blas, lapack
 
-from formulations.cvxopt_layer.normal_matrix import NormalMatrix
+from formulations.cvxopt_layer.normal_matrix import STEP_ERROR, Inverse, NormalMatrix
 from formulations.problems import Matrix, Vector
 
 Bordered = Callable[[Vector, float], tuple[Vector, float]]
 Saddle = Callable[[Vector, Vector], tuple[Vector, Vector, Vector]]
 
+SINGLE_FROM_ROWS = 800
 ALWAYS_BY_FEATURES = 200
 """Up to this many features cost nothing, and going through them copes better with mixed scales."""
 
 
-def cholesky(S: Vector, diagonal: Vector, work: Vector) -> Callable[[Vector], Vector]:
-    """Solves with S + diag(diagonal), factored in `work`. S is symmetric and stays as it is."""
+def cholesky(S: Any, diagonal: Vector, work: Any) -> Inverse:
+    """Solves with S + diag(diagonal), factored in `work` and in its precision. S is symmetric, and is kept."""
     total = S.diagonal() + diagonal
+    potrf, trsv = lapack.get_lapack_funcs("potrf", (work,)), blas.get_blas_funcs("trsv", (work,))
     # Near the optimum rounding can make the matrix indefinite. A slightly damped step still converges.
-    for damping in (0.0, 1e-14, 1e-12, 1e-9):
+    for damping in (0.0, 1e-14, 1e-12, 1e-9) if work.dtype == np.float64 else (0.0,):
         np.copyto(work, S)
         np.fill_diagonal(work, total * (1 + damping))
-        L, failed = lapack.dpotrf(work.T, lower=True, overwrite_a=True, clean=False)
+        L, failed = potrf(work.T, lower=True, overwrite_a=True, clean=False)
         if not failed:
-            return lambda t: blas.dtrsv(L, blas.dtrsv(L, t, lower=True), lower=True, trans=True)
-    raise ArithmeticError("the KKT matrix is singular")
+            break
+    else:
+        raise ArithmeticError("the KKT matrix is singular")
+    return lambda t: trsv(L, trsv(L, t, lower=True), lower=True, trans=True).astype(np.float64, copy=False)
 
 
 def bordered(Q: Vector, y: Vector) -> Callable[[Vector], Bordered]:
     """For a diagonal E: (a, b) from (Q + E) a + y b = t and y·a = g."""
     work = np.empty(Q.shape)
+    single = [Q.astype(np.float32), np.empty(Q.shape, np.float32)] if len(y) >= SINGLE_FROM_ROWS else []
+
+    def invert(E: Vector) -> tuple[Inverse, Vector]:
+        """In single precision with one refinement, for as long as that gives a good step."""
+        if single:
+            with suppress(ArithmeticError):
+                rough = cholesky(single[0], E.clip(max=1e30), single[1])
+
+                def refined(t: Vector) -> Vector:
+                    a = rough(t)
+                    return a + rough(t - blas.dsymv(1.0, Q.T, a) - E * a)
+
+                along_y = refined(y)
+                if np.abs(Q @ along_y + E * along_y - y).max() < STEP_ERROR**3:
+                    return refined, along_y
+            single.clear()
+        inverse = cholesky(Q, E, work)
+        return inverse, inverse(y)
 
     def factor(E: Vector) -> Bordered:
-        inverse = cholesky(Q, E, work)
-        along_y = inverse(y)
+        inverse, along_y = invert(E)
         curvature = y @ along_y
 
         def solve(t: Vector, g: float) -> tuple[Vector, float]:

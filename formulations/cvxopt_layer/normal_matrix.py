@@ -1,6 +1,7 @@
 """Bᵀ diag(d) B for B = [Z y]: nearly all the work of a primal step on many rows."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,8 @@ Inverse = Callable[[Vector], Vector]
 
 BLOCK_ENTRIES = 1 << 21
 """Rows are scaled a block at a time, so that the copy stays in the processor's cache."""
-SPARSE_BELOW = 0.03
-"""Under this density a sparse product beats the BLAS."""
+RARE_BELOW = 0.03
+"""A column with fewer nonzeros than this share is quicker in a sparse product than in the BLAS."""
 SINGLE_FROM = 1e8
 """Multiplications from which single precision repays the check that it needs."""
 STEP_ERROR = 1e-2
@@ -22,56 +23,68 @@ HEAVY = 100
 """Rows with this many times the typical weight are always summed in double precision."""
 
 
+class _Columns:
+    """B in one precision, as a dense array of its common columns and a sparse one of the rare."""
+
+    def __init__(self, Z: Matrix, y: Vector, is_rare: np.ndarray, dtype: Any) -> None:
+        common, rare = np.flatnonzero(~is_rare), np.flatnonzero(is_rare)
+        self._order = np.argsort(np.r_[common, len(is_rare), rare])
+        self._common, pieces = np.empty((len(y), len(common) + 1), dtype), []
+        self._common[:, -1], self._step = y, max(BLOCK_ENTRIES // (len(common) + 1), len(common))
+        for first in range(0, len(y), self._step):
+            rows = slice(first, first + self._step)
+            block = Z[rows]
+            self._common[rows, :-1] = block[:, common].toarray() if sparse.issparse(Z) else block.take(common, 1)
+            pieces.append(sparse.csr_array(block[:, rare], dtype=dtype))
+        self._rare = sparse.vstack(pieces, format="csr")
+
+    def product(self, d: Vector) -> Vector:
+        weights, width = d.astype(self._common.dtype)[:, None], self._common.shape[1]
+        common = np.zeros((width, width))
+        for first in range(0, len(d), self._step):
+            rows = slice(first, first + self._step)
+            block = self._common[rows] * np.sqrt(weights[rows])
+            common += block.T @ block  # NumPy sees the symmetry and calls syrk.
+        if not self._rare.shape[1]:
+            return common
+        weighted = (self._rare * weights).tocsr().T
+        mixed = weighted @ self._common
+        whole = np.block([[common, mixed.T], [mixed, (weighted @ self._rare).toarray()]])
+        return whole.take(self._order, 0).take(self._order, 1)
+
+
 class NormalMatrix:
     """Sums the many light rows in single precision for as long as the step stays accurate."""
 
     def __init__(self, Z: Matrix, y: Vector) -> None:
-        m, n = Z.shape
-        self._Z, self._y = Z, y
-        self._sparse = sparse.issparse(Z) and Z.nnz < SPARSE_BELOW * m * n
-        self._single: Any = None
-        if not self._sparse and m * n * n >= SINGLE_FROM and m > 2 * n:
-            self._single = np.empty((m, n + 1), np.float32)
-            self._single[:, :n], self._single[:, n] = (
-                Z.astype(np.float32).toarray() if sparse.issparse(Z) else Z,
-                y,
-            )
+        (m, n), self._Z, self._y = Z.shape, Z, y
+        large = m * n * n >= SINGLE_FROM
+        self._is_rare = np.zeros(n, bool)
+        if large:
+            sample = Z[:: max(m // 2000, 1)]
+            self._is_rare = (sample != 0).sum(axis=0) < RARE_BELOW * sample.shape[0]
+        self._single = _Columns(Z, y, self._is_rare, np.float32) if large and m > 2 * n else None
+        self._double: _Columns | None = None
 
     def factor(self, d: Vector, factorise: Callable[[Vector], Inverse]) -> Inverse:
         """`factorise` of the matrix for these row weights."""
-        rows = np.arange(len(d))
-        if self._single is not None:
-            heavy = d > HEAVY * np.quantile(d, 1 - self._single.shape[1] / len(d) * 2)
-            light = self._sum(d, rows[~heavy], self._single.__getitem__)
-            try:
-                inverse = factorise(light + self._sum(d, rows[heavy], self._double))
+        if self._single:
+            # About as many rows as features end on the margin, with weights that grow without bound.
+            heavy = d > HEAVY * np.quantile(d, 1 - 2 * len(self._is_rare) / len(d))
+            whole = light = self._single.product(np.where(heavy, 0, d))
+            if heavy.any():
+                whole = light + _Columns(self._Z[heavy], self._y[heavy], self._is_rare, np.float64).product(d[heavy])
+            with suppress(ArithmeticError):
+                inverse = factorise(whole)
                 if _amplification(inverse, light) * np.finfo(np.float32).eps < STEP_ERROR:
                     return inverse
-            except ArithmeticError:
-                pass
             self._single = None
-        if self._sparse:
-            B = sparse.hstack([self._Z, self._y[:, None]], format="csr")
-            return factorise((B.T @ (B * d[:, None])).toarray())
-        return factorise(self._sum(d, rows, self._double))
-
-    def _double(self, rows: np.ndarray) -> Vector:
-        Z = self._Z[rows]
-        return np.column_stack([Z.toarray() if sparse.issparse(Z) else Z, self._y[rows]])
-
-    def _sum(self, d: Vector, rows: np.ndarray, take: Callable[[np.ndarray], Any]) -> Vector:
-        width = self._Z.shape[1] + 1
-        total, step = np.zeros((width, width)), max(BLOCK_ENTRIES // width, width)
-        for first in range(0, len(rows), step):
-            chosen = rows[first : first + step]
-            block = take(chosen)
-            block *= np.sqrt(d[chosen]).astype(block.dtype)[:, None]
-            total += block.T @ block  # NumPy sees the symmetry and calls syrk.
-        return total
+        self._double = self._double or _Columns(self._Z, self._y, self._is_rare, np.float64)
+        return factorise(self._double.product(d))
 
 
 def _amplification(inverse: Inverse, part: Vector) -> float:
-    """Estimates how much a relative error in the entries of `part` grows in a solution, by power iteration."""
+    """How much a relative error in the entries of `part` grows in a solution, by power iteration."""
     scale = np.sqrt(part.diagonal())
     probe, growth = np.cos(np.arange(len(scale)) ** 2.0), 0.0
     for _ in range(3):

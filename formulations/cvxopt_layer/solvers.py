@@ -9,7 +9,7 @@ import numpy as np
 from cvxopt import solvers
 
 from formulations import highs
-from formulations.cvxopt_layer import kkt, models, native_highs, start
+from formulations.cvxopt_layer import kkt, models, native_highs
 from formulations.cvxopt_layer.matrices import QP, view
 from formulations.problems import (
     HardMarginDual,
@@ -72,7 +72,7 @@ def _cvxopt(problem: Problem, qp: QP, request: Request) -> tuple[Solution, Point
     with request.phase("translate"):
         if request.solver == "structured":
             P, G, A = qp.P, qp.G, qp.A
-            extras = {"kktsolver": kkt.solver_for(problem), "initvals": start.interior_point(problem, qp)}
+            extras = {"kktsolver": kkt.solver_for(problem)}
         else:
             P, G, A = (blocks and blocks.to_cvxopt(len(qp.q)) for blocks in (qp.P, qp.G, qp.A))
             extras = {}

@@ -32,6 +32,7 @@ def _clarabel(problem: Problem, accuracy: float) -> dict[str, Any]:
         "tol_gap_rel": accuracy,
         "tol_feas": accuracy / 10,
         "accept_unknown": True,
+        "max_threads": 1,  # Its parallel factorisation is slower on these matrices.
     }
 
 
@@ -73,7 +74,9 @@ SOLVERS = {
 def required_options(solver: str, threads: int) -> dict[str, Any]:
     if solver in highs.ALGORITHMS:
         return highs.required_options(solver, threads)
-    return {"clarabel": {"max_threads": threads}, "piqp": {"compute_timings": True}}.get(solver, {})
+    if solver == "clarabel":
+        return {"max_threads": threads}
+    return {"compute_timings": True} if solver == "piqp" else {}
 
 
 def tuned_options(solver: str, problem: Problem, accuracy: float) -> dict[str, Any]:

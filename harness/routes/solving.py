@@ -12,7 +12,7 @@ from formulations.problems import Solution, Vector
 from harness.routes.adapter import Adapter
 from harness.routes.route import Formulation, Route, Strategy
 from harness.routes.stopwatch import Stopwatch
-from harness.svm import conditioning
+from harness.svm import conditioning, features
 from harness.svm.certificate import Certificate, certify
 from harness.svm.conditioning import Scale
 from harness.svm.problem import Svm
@@ -88,7 +88,7 @@ class _Attempts:
         restatable = method.tuned and method.route.takes == "model" and self._strategy == "direct"
         scale, accuracy = Scale(), method.tolerance / HEADROOM
         outcomes: list[Outcome] = []
-        witness = None
+        witness, nudged = None, False
         for attempt in range(MAX_ATTEMPTS if restatable else 1):
             solution, unit = self._solve(svm, scale, accuracy)
             certificate = self._judge(certify, solution)
@@ -104,10 +104,13 @@ class _Attempts:
                     )
                 if witness is not None:
                     break
-            following = _next_scale(svm, bounds, unit)
-            if attempt >= 2 and 0.1 < (following.unit or unit) / unit < 10:
-                break
-            scale, accuracy = following, method.tolerance / HEADROOM / (100 if attempt % 2 == 0 else 10_000)
+            scale = _next_scale(svm, bounds, solution.objective, unit)
+            if attempt and scale.unit and 0.1 < scale.unit / unit < 10:
+                if nudged:
+                    break
+                # The scale was right, and solvers' tolerances are part absolute: a larger objective tightens them.
+                scale, nudged = replace(scale, unit=scale.unit / 100), True
+            accuracy = method.tolerance / HEADROOM / (100 if attempt % 2 == 0 else 10_000)
         best = min(
             outcomes, key=lambda o: (not o.certificate.holds(method.tolerance), o.certificate.relative_gap)
         )
@@ -148,12 +151,16 @@ def _bounded(svm: Svm) -> Svm:
     K = replace(svm, X=probe[:, :: max(len(svm.y) // 200, 1)] if svm.kernel.name == "precomputed" else probe)
     matrix = K.kernel_matrix()
     spread = float(matrix.diagonal().mean() - matrix.mean())
-    return replace(svm, C=np.full(len(svm.y), 1e8 / spread if spread > 0 else 1.0))
+    stiffness = 1e8 if features.dimension(svm.X, svm.kernel) or svm.kernel.name == "precomputed" else 1.0
+    return replace(svm, C=np.full(len(svm.y), stiffness / spread if spread > 0 else 1.0))
 
 
-def _next_scale(svm: Svm, bounds: list[Certificate], unit: float) -> Scale:
-    lower, upper = max(bound.lower for bound in bounds), min(bound.upper for bound in bounds)
+def _next_scale(svm: Svm, proven: list[Certificate], claimed: float | None, unit: float) -> Scale:
+    """From the bounds so far, and what the last attempt made of the objective."""
+    lower, upper = max(bound.lower for bound in proven), min(bound.upper for bound in proven)
+    C = float(svm.C.mean())
     if math.isinf(upper):
-        return Scale(max(lower, unit * 1e5) if svm.hard else unit / 1e4, rotate=True)
-    estimate = math.sqrt(upper * lower) if lower > upper * 1e-4 else upper
-    return Scale(min(estimate / 10, float(svm.C.mean())), ceiling=4 * upper, rotate=True)
+        guess = max(lower, unit * 1e5) if unit < C else unit / 1e4
+    else:
+        guess = min(max(abs(claimed), lower) if claimed and math.isfinite(claimed) else upper, upper) / 10
+    return Scale(min(guess, C), ceiling=4 * upper, rotate=True)

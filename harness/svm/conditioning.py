@@ -23,6 +23,7 @@ from harness.svm import columns, features
 from harness.svm.gram import gram_of
 from harness.svm.problem import Svm
 
+MAX_BOUND = 1e7
 MAX_ROTATED_COLUMNS = 1000
 MAX_ROTATED_ENTRIES = 5_000_000
 
@@ -119,6 +120,14 @@ def first_unit(C: Vector, spread: float, reach: float) -> float:
     return natural if np.isinf(C[0]) else min(float(C.mean()), reach * natural)
 
 
+def bounds(C: Vector, unit: float) -> Vector:
+    """C in units. Solvers founder on a bound far beyond the answer, so that is brought in.
+
+    It changes nothing unless α reaches it, and then the certificate, which has the true C, objects.
+    """
+    return C if np.isinf(C[0]) else np.minimum(C / unit, MAX_BOUND)
+
+
 def _explicit(Z: Matrix, y: Vector, C: Vector, weights: Vector, primal: bool) -> Problem:
     return HingePrimal(Z, y, C, weights) if primal else dual(Factor(Z, weights), -np.ones(len(y)), y, 0.0, C)
 
@@ -139,7 +148,7 @@ def _through_features(svm: Svm, C: Vector, primal: bool, scale: Scale) -> Statem
     # A column is scaled to entries of at most 1, or only as far as keeps its weight at 1.
     stretch = 2.0 ** np.round(np.log2(np.maximum(sizes, unit**-0.5)))
     problem = _explicit(
-        columns.scaled(X, svm.y, 1 / stretch), svm.y, C / unit, 1 / (unit * stretch**2), primal
+        columns.scaled(X, svm.y, 1 / stretch), svm.y, bounds(C, unit), 1 / (unit * stretch**2), primal
     )
 
     def restore(solution: Solution) -> Solution:
@@ -167,7 +176,7 @@ def _through_kernel(svm: Svm, C: Vector, scale: Scale) -> Statement:
             solution = replace(solution, b=solution.b - float(means @ (solution.alpha * svm.y)))
         return undo(solution)
 
-    return Statement(dual(Q, -np.ones(len(Q)), svm.y, 0.0, C / unit), restore, unit)
+    return Statement(dual(Q, -np.ones(len(Q)), svm.y, 0.0, bounds(C, unit)), restore, unit)
 
 
 def _in_units(solution: Solution, unit: float) -> Solution:

@@ -142,12 +142,9 @@ class _Radial(Gram):
         used = columns.take_columns(X, self._used)
         self._dense = _worth_dense(used)
         low, high = columns.ranges(used)
-        centres = used.mean(axis=0) if self._dense else columns.far_centres(low, high)
+        centres = columns.far_centres(low, high)
         reach = gamma * np.maximum(high - centres, centres - low) ** 2
-        if len(reach) <= FEW_COLUMNS:
-            exact = np.ones(len(reach), bool)
-        else:
-            exact = reach > MAX_EXPONENT / min(len(reach), 30)
+        exact = (reach > MAX_EXPONENT / min(len(reach), 30)) | (len(reach) <= FEW_COLUMNS)
         self._exact, self._bulk = np.flatnonzero(exact), np.flatnonzero(~exact)
         self._centres = centres[self._bulk]
         self.points = self._embed(used, np.zeros(X.shape[0]))
@@ -169,15 +166,14 @@ class _Radial(Gram):
 
     def _embed(self, used: Matrix, beyond: Vector) -> Points:
         """`beyond` is each row's squared length in the columns where every training row is 0."""
-        bulk = _stored(columns.take_columns(used, self._bulk), self._dense)
-        bulk = bulk - self._centres if self._dense else columns.shifted(bulk, self._centres).copy()
-        bulk *= (2 * self._gamma) ** 0.5
-        exponents = columns.squared_norms(bulk) / 2 + self._gamma * beyond
+        bulk = columns.shifted(_stored(columns.take_columns(used, self._bulk), self._dense), self._centres)
+        exponents = self._gamma * (columns.squared_norms(bulk) + beyond)
         return Points((bulk, exponents, columns.dense(columns.take_columns(used, self._exact))))
 
     def tile(self, left: Points, right: Points) -> Any:
         (x, x_squared, x_exact), (z, z_squared, z_exact) = left.parts, right.parts
         exponent = columns.dense(x @ z.T)
+        exponent *= 2 * self._gamma
         exponent -= x_squared[:, None]
         exponent -= z_squared
         if len(self._exact):

@@ -20,14 +20,14 @@ def find_witness(svm: Svm, alpha: Vector | None) -> Vector | None:
     if alpha is None or alpha.shape != svm.y.shape or not np.isfinite(alpha).all() or alpha.max() <= 0:
         return None
     weights = alpha.clip(min=0) / alpha.max()
-    if (twins := _twins(svm, weights > CUTOFFS[1])) is not None:
+    if (twins := _twins(svm, weights > 0)) is not None:
         return twins
     if (space := _coordinates(svm)) is None:
         return None
     for cutoff in CUTOFFS:
         projected = _project(space[0], svm.y, np.where(weights > cutoff, weights, 0))
         if _means_coincide(*space, svm.y, projected):
-            return projected / projected[svm.y > 0].sum()
+            return np.asarray(projected / projected[svm.y > 0].sum())
     return None
 
 
@@ -41,18 +41,18 @@ def is_witness(svm: Svm, weights: Vector) -> bool:
 
 
 def _twins(svm: Svm, chosen: np.ndarray) -> Vector | None:
-    """One row under both labels, which no kernel can separate."""
+    """A chosen row that stands under both labels, which no kernel can separate."""
     seen: dict[tuple[float, bytes], int] = {}
-    for i in np.flatnonzero(chosen):
+    for i in range(len(svm.y)):
         if sparse.issparse(svm.X):
             span = slice(*svm.X.indptr[i : i + 2])
             stored = svm.X.data[span] != 0
             row = svm.X.indices[span][stored].tobytes() + svm.X.data[span][stored].tobytes()
         else:
             row = (svm.X[i] + 0.0).tobytes()  # Adding 0 turns -0.0 into 0.0.
-        if (other := seen.get((-svm.y[i], row))) is not None:
+        if (other := seen.get((-svm.y[i], row))) is not None and (chosen[i] or chosen[other]):
             return np.isin(np.arange(len(svm.y)), [i, other]).astype(np.float64)
-        seen[svm.y[i], row] = int(i)
+        seen[svm.y[i], row] = i
     return None
 
 

@@ -51,7 +51,8 @@ class _Driver:
         self._gram, m = gram_of(svm.X, svm.kernel), len(svm.y)
         self._curvature = np.maximum(self._gram.sizes**2, 1 / svm.C)
         largest = float(self._gram.sizes.max()) ** 2
-        single = 1e-20 < largest < 1e20 and (svm.hard or largest * svm.C.max() * self._gram.roundings < 1e4)
+        in_range = 1e-20 < largest < 1e20 and 1e-20 < svm.kernel.gamma < 1e20
+        single = in_range and (svm.hard or largest * svm.C.max() * self._gram.roundings < 1e4)
         self._scores = Scores(self._gram, plan.cache_bytes, single)
         self._alpha, self._b, self._dual, self._gap = np.zeros(m), 0.0, 0.0, np.inf
         self._size, self._steps, self._failures, self._refreshes = plan.rows, 0, 0, 0

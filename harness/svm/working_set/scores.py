@@ -1,4 +1,4 @@
-"""The scores K(αy) as α moves: cached, shrunk to the rows in play, and in single precision while it serves."""
+"""The scores K(αy) as α moves: cached, shrunk to the rows in play, in single precision while it serves."""
 
 from typing import Any
 
@@ -51,6 +51,9 @@ class Scores:
 
     def shrink(self, active: np.ndarray) -> None:
         """Follows only these rows until `widen`."""
+        if self._last and len(self._last[0]) < 1.6 * len(active) and np.isin(active, self._last[0]).all():
+            self.active, self._narrow = self._last  # A few needless columns cost less than a new cache.
+            return
         columns = self._points[active]
 
         def fill(rows: np.ndarray, table: Any, slots: np.ndarray) -> None:
@@ -63,10 +66,8 @@ class Scores:
                 self._wide.table[source].take(active, out=table[slot], mode="clip")
             self._compute(rows[sources < 0], columns, table, slots[sources < 0])
 
-        self.active = active
-        self._narrow: RowCache | None = RowCache(
-            len(self.values), len(active), columns.dtype, self._memory[1], fill
-        )
+        self._last = active, RowCache(len(self.values), len(active), columns.dtype, self._memory[1], fill)
+        self.active, self._narrow = self._last
 
     def widen(self) -> None:
         if self._narrow is None:
@@ -91,7 +92,9 @@ class Scores:
         def fill(rows: np.ndarray, table: Any, slots: np.ndarray) -> None:
             self._compute(rows, points, table, slots)
 
-        self._points, self._narrow = points, None
+        self._points = points
+        self._narrow: RowCache | None = None
+        self._last: tuple[np.ndarray, RowCache] | None = None
         self._wide = RowCache(len(points), len(points), points.dtype, self._memory[0], fill)
 
     def _compute(self, rows: np.ndarray, columns: Points, table: Any, slots: np.ndarray) -> None:

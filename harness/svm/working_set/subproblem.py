@@ -40,7 +40,7 @@ class Subproblem:
         gradient = y * (self.scores + np.median(y - self.scores)) - 1
         r = float(y @ before)
         found = solver(
-            conditioning.dual(Q, gradient - Q @ before / unit, y, r / unit, C / unit), accuracy
+            conditioning.dual(Q, gradient - Q @ before / unit, y, r / unit, conditioning.bounds(C, unit)), accuracy
         ).alpha
         if found is None or found.shape != y.shape or not np.isfinite(found).all():
             return None

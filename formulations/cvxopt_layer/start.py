@@ -1,2 +1,0 @@
-def interior_point(problem, qp):
-    return None
