@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 import harness
-from harness.analysis.comparison import SLOWER, UNCHANGED
+from harness.analysis.comparison.changes import SLOWER, UNCHANGED
 
 ERROR, SLOWDOWN, LEAST_SECONDS, MAX_SLOWDOWN = 1e-4, 1.5, 0.05, 1.2
 C, GAMMA = 0.5, 0.02

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from harness.analysis.comparison_answers import ROUNDING
+from harness.analysis.comparison.answers import ROUNDING
 
 AGREE, DISAGREE, UNCOMPARED, UNSETTLED = "agree", "disagree", "not compared", "unsettled"
 RANGES = ("n_sv", "n_free_sv", "train_accuracy", "test_accuracy")

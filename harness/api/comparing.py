@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from pathlib import Path
 
-from harness.analysis import comparison
-from harness.analysis.comparison_gate import Gate
+from harness.analysis.comparison import changes
+from harness.analysis.comparison.gate import Gate
 from harness.errors import InputError
 from harness.store.folder import Folder
 
@@ -28,8 +28,8 @@ def compare(
     old_name, *names = _names([folder.path for folder in (baseline, *folders)])
     comparisons = {}
     for name, folder in zip(names, folders, strict=True):
-        found = comparisons[name] = comparison.compare(baseline, folder, ignore_host)
-        if found.counts[comparison.NOT_MEASURED] == len(found.table):  # It would pass, whatever happened.
+        found = comparisons[name] = changes.compare(baseline, folder, ignore_host)
+        if found.counts[changes.NOT_MEASURED] == len(found.table):  # It would pass, whatever happened.
             causes = "; ".join(found.table["detail"].unique()[:3]) or "both are empty"
             raise InputError(f"no cell is measured in both {baseline.path} and {folder.path}: {causes}")
     return Gate(old_name, comparisons, max_slowdown)

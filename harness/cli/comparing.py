@@ -25,7 +25,9 @@ def compare(
 
     A finding is a newly failing cell or a changed answer. Changes of time and memory are listed too.
     """
-    from harness.report import comparison_junit, comparison_markdown, comparison_terminal
+    from harness.report.comparison import junit as comparison_junit
+    from harness.report.comparison import markdown as comparison_markdown
+    from harness.report.comparison import terminal as comparison_terminal
 
     for path in (markdown, junit):
         if path and path.is_dir():

@@ -68,7 +68,7 @@ def folder(tmp_path):
 @pytest.fixture
 def change(folder):
     """The comparison's row for one cell."""
-    from harness.analysis.comparison import compare
+    from harness.analysis.comparison.changes import compare
     from harness.store.folder import Folder
 
     def judge(old, new, ignore_host=False, **about_new):

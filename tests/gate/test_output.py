@@ -4,7 +4,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 import harness
-from harness.report import comparison_junit, comparison_markdown, comparison_terminal
+from harness.report.comparison import junit as comparison_junit
+from harness.report.comparison import markdown as comparison_markdown
+from harness.report.comparison import terminal as comparison_terminal
 
 MARKUP = "a|b <b>c</b> [red]*d* [e](f) `g` &amp; \\"
 BROKEN = {"verdict": "error", "message": f"{MARKUP}\x1b[2J\x00\n# " + "long " * 40}

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from harness.analysis.comparison import CATEGORIES, UNCHANGED
-from harness.analysis.comparison_gate import Gate
+from harness.analysis.comparison.changes import CATEGORIES, UNCHANGED
+from harness.analysis.comparison.gate import Gate
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from harness.analysis.comparison import FAILURES, SLOWER, Comparison
+from harness.analysis.comparison.changes import FAILURES, SLOWER, Comparison
 
 
 @dataclass(frozen=True, eq=False)

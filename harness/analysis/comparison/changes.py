@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass, fields
 
 import pandas as pd
 
-from harness.analysis import comparison_answers as answers
-from harness.analysis import comparison_costs as costs
-from harness.analysis.comparison_sides import Side, sides
+from harness.analysis.comparison import answers, costs
+from harness.analysis.comparison.sides import Side, sides
 from harness.data.builtin import BUILTIN
 from harness.runner.messages import SETTLED
 from harness.store.folder import Folder

@@ -3,9 +3,9 @@
 import textwrap
 from collections.abc import Iterator
 
-from harness.analysis.comparison_gate import Gate
-from harness.report import comparison_outline as outline
-from harness.report.comparison_outline import Section, printable
+from harness.analysis.comparison.gate import Gate
+from harness.report.comparison import outline
+from harness.report.comparison.outline import Section, printable
 
 WIDTH = 100
 MAX_LISTED = 30

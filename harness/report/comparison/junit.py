@@ -3,9 +3,9 @@
 from typing import Any
 from xml.etree import ElementTree
 
-from harness.analysis.comparison import NOT_MEASURED
-from harness.analysis.comparison_gate import Gate
-from harness.report.comparison_outline import printable
+from harness.analysis.comparison.changes import NOT_MEASURED
+from harness.analysis.comparison.gate import Gate
+from harness.report.comparison.outline import printable
 
 
 def text(gate: Gate) -> str:

@@ -2,8 +2,8 @@
 
 import re
 
-from harness.analysis.comparison_gate import Gate
-from harness.report import comparison_outline as outline
+from harness.analysis.comparison.gate import Gate
+from harness.report.comparison import outline
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
 

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from harness.analysis.comparison_sides import Side
+from harness.analysis.comparison.sides import Side
 
 MANY_REPEATS = 5
 CLOSE_RATIO, CLOSE_SECONDS = 1.2, 0.005

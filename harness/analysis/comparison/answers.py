@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.analysis.comparison_sides import Side
+from harness.analysis.comparison.sides import Side
 
 ROUNDING = 1e-9
 """Another build of NumPy may prepare the data, or add up a score, differently by this share."""
