@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from harness.api.comparing import compare as compare
     from harness.api.fitting import NotCertified as NotCertified
     from harness.api.fitting import fit as fit
+    from harness.api.reporting import load_report as load_report
+    from harness.api.reporting import write_report as write_report
     from harness.api.running import run as run
     from harness.api.stored import export as export
     from harness.api.stored import load as load
@@ -34,9 +36,11 @@ _HOMES = {
     "fit": "harness.api.fitting",
     "load": "harness.api.stored",
     "load_model": "harness.api.stored",
+    "load_report": "harness.api.reporting",
     "route": "harness.routes.custom",
     "run": "harness.api.running",
     "verify": "harness.api.verifying",
+    "write_report": "harness.api.reporting",
 }
 
 

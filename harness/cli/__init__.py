@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from harness.cli import comparing, inspecting, running
+from harness.cli import comparing, inspecting, reporting, running
 from harness.errors import InputError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 app.command("run")(running.run)
 app.command("list")(inspecting.list_all)
 app.command("show")(inspecting.show)
+app.command("report")(reporting.report)
 app.command("verify")(inspecting.verify)
 app.command("compare")(comparing.compare)
 app.command("export")(inspecting.export)

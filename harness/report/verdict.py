@@ -44,6 +44,13 @@ def on_outcomes(rows: pd.DataFrame) -> str:
     return text
 
 
+def on_false_claims(rows: pd.DataFrame) -> str:
+    """Empty if there are none."""
+    claims = rows.loc[rows["false_claim"], "contender"].value_counts()
+    names = (f"{name} ({number:,})" for name, number in claims.items())
+    return f"The false claims come from {listed(names, 3)}." if len(claims) else ""
+
+
 def on_speed(ranking: pd.DataFrame) -> str:
     """Empty if nothing was certified."""
     standings = as_dicts(ranking)

@@ -1,13 +1,11 @@
 """Numbers and names as a reader sees them. What is unknown is a dash."""
 
 import math
-import re
 from collections.abc import Callable, Iterable
 from functools import wraps
 
 UNKNOWN = "–"
 Format = Callable[[float | None], str]
-_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]+")
 
 
 def _number(show: Callable[[float], str]) -> Format:
@@ -61,6 +59,16 @@ def times(value: float) -> str:
     return f"{value:.2f}×" if 0.1 <= value < 10 else f"{figure(value)}×"
 
 
+@_number
+def exponent(value: float) -> str:
+    return f"{value:z.1f}"
+
+
+def first_of(shown: int, total: int) -> list[str]:
+    """A paragraph, if some problems have no figure."""
+    return [f"Figures are drawn for the first {shown} of {total:,} problems."] if total > shown else []
+
+
 def span(show: Format, low: float | None, high: float | None) -> str:
     return show(low) if show(low) == show(high) else f"{show(low)} to {show(high)}"
 
@@ -77,8 +85,10 @@ def listed(names: Iterable[str], most: int = 4) -> str:
 
 
 def line(text: object, most: int | None = None) -> str:
-    """One line without control characters, whatever a user or a solver put in the text."""
-    plain = _UNPRINTABLE.sub(" ", str(text)).strip()
+    """One line, free of the control characters that a terminal would obey and XML forbids."""
+    plain = " ".join(str(text).split())
+    if not plain.isprintable():
+        plain = "".join(each if each.isprintable() else "\ufffd" for each in plain)
     return plain if most is None or len(plain) <= most else plain[: most - 1] + "…"
 
 

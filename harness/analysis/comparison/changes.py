@@ -11,6 +11,7 @@ from harness.analysis.comparison.sides import Side, sides
 from harness.data.builtin import BUILTIN
 from harness.runner.messages import SETTLED
 from harness.store.folder import Folder
+from harness.store.record import Record
 
 NEWLY_FAILING, NEWLY_PASSING, ANSWER_CHANGED = "newly failing", "newly passing", "answer changed"
 SLOWER, FASTER, MORE_MEMORY = "slower", "faster", "more memory"
@@ -57,17 +58,17 @@ def compare(old: Folder, new: Folder, ignore_host: bool = False) -> Comparison:
     rows.sort(key=lambda row: CATEGORIES.index(row["category"]))
     table = pd.DataFrame(rows, columns=[*IDENTITY, *(field.name for field in fields(Change))])
     shared = [cell for cell in before if cell in after]
-    was, now = (_versions(each[cell] for cell in shared) for each in (before, after))
+    was, now = (versions_in(each[cell].record for cell in shared) for each in (before, after))
     pairs = {package: (was.get(package, "none"), now.get(package, "none")) for package in was | now}
     differing = {package: pair for package, pair in pairs.items() if pair[0] != pair[1]}
     return Comparison(differing, table.astype({"time_ratio": float}))
 
 
-def _versions(cells: Iterable[Side]) -> dict[str, str]:
+def versions_in(records: Iterable[Record]) -> dict[str, str]:
     """A folder that was filled by several runs may hold several versions of a package."""
     found: dict[str, set[str]] = {}
-    for side in cells:
-        for package, version in side.record.software.items():
+    for record in records:
+        for package, version in record.software.items():
             found.setdefault(package, set()).add(version or "none")
     return {package: ", ".join(sorted(versions)) for package, versions in found.items()}
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from harness.analysis.comparison.changes import NOT_MEASURED
 from harness.analysis.comparison.gate import Gate
-from harness.report.comparison.outline import printable
+from harness.report import words
 
 
 def text(gate: Gate) -> str:
@@ -38,8 +38,8 @@ def _add_case(suite: ElementTree.Element, row: dict[Any, Any]) -> None:
     elif row["category"] == NOT_MEASURED:
         _add(case, "skipped", message=message)
     else:
-        _add(case, "system-out").text = printable(message)
+        _add(case, "system-out").text = words.line(message)
 
 
 def _add(parent: ElementTree.Element, tag: str, **attributes: object) -> ElementTree.Element:
-    return ElementTree.SubElement(parent, tag, {key: printable(str(v)) for key, v in attributes.items()})
+    return ElementTree.SubElement(parent, tag, {key: words.line(str(v)) for key, v in attributes.items()})

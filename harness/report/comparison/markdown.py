@@ -1,20 +1,13 @@
 """A comparison as Markdown, for a pull request or a CI summary."""
 
-import re
-
 from harness.analysis.comparison.gate import Gate
 from harness.report.comparison import outline
-
-_MARKUP = re.compile(r"[\\`*_\[\]<>|&~$]")
+from harness.report.formats.markdown import escape, grid
 
 
 def text(gate: Gate) -> str:
-    blocks = ["# Upgrade gate", *map(_escape, [outline.headline(gate), *outline.notes(gate)])]
+    blocks = ["# Upgrade gate", *map(escape, [outline.headline(gate), *outline.notes(gate)])]
     for section in (*outline.overview(gate), *outline.findings(gate)):
-        rows = [section.header, ["---"] * len(section.header), *section.rows]
-        blocks += [f"## {section.title}", "\n".join(f"| {' | '.join(map(_escape, row))} |" for row in rows)]
+        header, *rows = ([escape(each) for each in row] for row in (section.header, *section.rows))
+        blocks += [f"## {section.title}", grid(header, rows)]
     return "\n\n".join(blocks) + "\n"
-
-
-def _escape(words: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", outline.printable(words))

@@ -15,11 +15,6 @@ class Section:
     rows: list[list[str]]
 
 
-def printable(text: str) -> str:
-    """One line, free of the control characters that a terminal would obey and XML forbids."""
-    return "".join(each if each.isprintable() else "\ufffd" for each in " ".join(text.split()))
-
-
 def headline(gate: Gate) -> str:
     table = gate.table
     failures = Counter(table["category"][table["fails"]])

@@ -4,8 +4,9 @@ import textwrap
 from collections.abc import Iterator
 
 from harness.analysis.comparison.gate import Gate
+from harness.report import words
 from harness.report.comparison import outline
-from harness.report.comparison.outline import Section, printable
+from harness.report.comparison.outline import Section
 
 WIDTH = 100
 MAX_LISTED = 30
@@ -25,7 +26,7 @@ def text(gate: Gate) -> str:
 def _wrap(line: str, indent: int = 0) -> str:
     margin = " " * indent
     return textwrap.fill(
-        printable(line), WIDTH, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False
+        words.line(line), WIDTH, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False
     )
 
 
@@ -44,7 +45,7 @@ def _grid(section: Section) -> Iterator[str]:
 
 def _padded(column: tuple[str, ...]) -> list[str]:
     entries = [each if len(each) <= MAX_COLUMN else f"…{each[1 - MAX_COLUMN :]}" for each in column]
-    return [f"  {printable(each):<{max(map(len, entries))}}" for each in entries]
+    return [f"  {words.line(each):<{max(map(len, entries))}}" for each in entries]
 
 
 def _listing(section: Section) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""The figures. Only `canvas` imports matplotlib, and only once something is drawn."""

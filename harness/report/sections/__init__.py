@@ -1,0 +1,1 @@
+"""Each module turns the evidence into one part of the report."""
