@@ -6,7 +6,7 @@ BIN := .venv/bin
 PINS := constraints/pinned.txt
 INSTALL := $(BIN)/python -m pip install --quiet --constraint $(PINS) --editable
 
-.PHONY: run test lint types matrix pins
+.PHONY: run test lint types matrix pins results picture
 
 # ARGS goes to the tool, as in: make run ARGS="mnist --repeats 5"
 run: .venv/installed
@@ -26,6 +26,24 @@ types: .venv/installed-dev
 matrix: .venv/installed-dev
 	for folder in "$$(pyenv root 2>/dev/null)"/versions/*/bin; do PATH="$$PATH:$$folder"; done; \
 	$(BIN)/tox run $(ARGS)
+
+# Runs every built-in suite, or SUITES="quick hard", and publishes its table and Markdown report.
+# Exit 1 only says that some problem has no certified row, which is a result too.
+SUITES ?= $(sort $(basename $(notdir $(wildcard harness/suites/*.toml))))
+RESULTS ?= results
+results: .venv/installed
+	for suite in $(SUITES); do \
+		$(BIN)/svm-harness run $$suite --out $(RESULTS)/runs/$$suite || [ $$? -eq 1 ] || exit; \
+		$(BIN)/svm-harness report $(RESULTS)/runs/$$suite --format markdown --out $(RESULTS)/$$suite || exit; \
+	done
+
+# The first screen of one suite's report, for the README. As root, Chromium starts only without its sandbox.
+SUITE ?= quick
+picture:
+	test -f $(RESULTS)/runs/$(SUITE)/report.html
+	chromium --headless $$([ $$(id -u) -eq 0 ] && echo --no-sandbox) --hide-scrollbars --log-level=3 \
+		--window-size=1440,980 --force-device-scale-factor=1.5 --screenshot=$(RESULTS)/report.png \
+		"file://$(abspath $(RESULTS)/runs/$(SUITE)/report.html)"
 
 # Keeps the pins that still fit pyproject.toml. ARGS=--upgrade takes the newest.
 pins: | $(BIN)/pip

@@ -41,11 +41,20 @@ def breakdown(rows: pd.DataFrame) -> Breakdown | None:
 
 
 def _common_ground(timed: pd.DataFrame) -> tuple[set[str], set[str]]:
-    """Those that certified most come first; one that shares no case with them all is left out."""
-    certified = {str(name): set(cases) for name, cases in timed.groupby("contender", sort=False)["case"]}
-    names, common = set(), set(timed["case"])
-    for name in sorted(certified, key=lambda name: -len(certified[name])):
-        if shared := common & certified[name]:
-            names.add(name)
+    """Those that certified most come first, and each narrows the cases to those that it certified too.
+
+    The first route of a modeling layer may narrow them to one, a later route to half, a reference not at all.
+    """
+    groups = timed.groupby("contender", sort=False)
+    routes = groups.agg(cases=("case", set), layer=("layer", "first"), reference=("reference", "first"))
+    routes = routes.assign(missed=-groups.size()).sort_values(["reference", "missed"], kind="stable")
+    common: set[str] = routes["cases"].iloc[0]
+    names, layers, half = set(), set(), len(common) / 2
+    for name, route in routes.iterrows():
+        shared = common & route["cases"]
+        needed = len(common) if route["reference"] else half if route["layer"] in layers else 1
+        if len(shared) >= min(needed, len(common)):
+            names.add(str(name))
+            layers.add(route["layer"])
             common = shared
     return names, common

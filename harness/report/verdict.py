@@ -47,8 +47,10 @@ def on_outcomes(rows: pd.DataFrame) -> str:
 def on_false_claims(rows: pd.DataFrame) -> str:
     """Empty if there are none."""
     claims = rows.loc[rows["false_claim"], "contender"].value_counts()
-    names = (f"{name} ({number:,})" for name, number in claims.items())
-    return f"The false claims come from {listed(names, 3)}." if len(claims) else ""
+    parts = [f"{number:,} by {name}" for name, number in claims.items()]
+    if len(parts) > 3:
+        parts[2:] = [f"{claims.iloc[2:].sum():,} by {len(parts) - 2} other routes"]
+    return f"False claims: {listed(parts)}." if parts else ""
 
 
 def on_speed(ranking: pd.DataFrame) -> str:

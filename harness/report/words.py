@@ -56,7 +56,7 @@ def megabytes(value: float) -> str:
 
 @_number
 def times(value: float) -> str:
-    return f"{value:.2f}×" if 0.1 <= value < 10 else f"{figure(value)}×"
+    return f"{value:.2g}×" if value < 0.1 else f"{value:.2f}×" if value < 10 else f"{figure(value)}×"
 
 
 @_number
@@ -66,7 +66,7 @@ def exponent(value: float) -> str:
 
 def first_of(shown: int, total: int) -> list[str]:
     """A paragraph, if some problems have no figure."""
-    return [f"Figures are drawn for the first {shown} of {total:,} problems."] if total > shown else []
+    return [f"Figures are drawn for {shown} of {total:,} problems."] if total > shown else []
 
 
 def span(show: Format, low: float | None, high: float | None) -> str:

@@ -22,6 +22,7 @@ STYLE = {
     "font.size": 9.5,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "legend.fontsize": 9,
+    "legend.handletextpad": 0.3,
     "svg.fonttype": "none",
     "svg.hashsalt": "svm-harness",
     "text.parse_math": False,  # A name may hold dollar signs.
@@ -50,6 +51,8 @@ def sheet(
 
     texts = [words.line(text, MAX_LABEL) for text, _ in legend]
     across = max(LEGEND_CHARACTERS // (max(map(len, texts), default=0) + 6), 1)
+    if sum(len(text) + 6 for text in texts) <= LEGEND_CHARACTERS:
+        across = max(len(texts), 1)
     below += math.ceil(len(texts) / across) * LEGEND_LINE + 0.08 * bool(texts)
     total = below + height + 0.12
     with _styled():
@@ -57,7 +60,7 @@ def sheet(
         axes = figure.add_axes((left / WIDTH, below / total, 1 - (left + right) / WIDTH, height / total))
         if legend:
             handles = [Line2D([], [], **look) for _, look in legend]
-            figure.legend(handles, texts, loc="lower center", ncols=across, frameon=False, columnspacing=1.2)
+            figure.legend(handles, texts, loc="lower center", ncols=across, frameon=False, columnspacing=1)
         yield figure, axes
 
 

@@ -30,8 +30,9 @@ def profile(ratios: pd.DataFrame, standings: list[Row]) -> "Figure":
         for name, look in looks.items():
             reached = np.sort(ratios[name][np.isfinite(ratios[name])])
             shares = np.r_[0 : len(reached) + 1, len(reached)] / len(ratios)
-            marked = max(len(reached) // 4, 1)
-            axes.step(np.r_[1, reached, end], shares, where="post", markevery=(1, marked), **look)
+            axes.step(np.r_[1, reached, end], shares, where="post", **look | {"marker": ""})
+            marked = slice(None, None, max(len(reached) // 4, 1))
+            axes.plot(reached[marked], shares[1:-1][marked], **look | {"ls": ""})
         axes.set(
             xlim=(0.95, end), ylim=(-0.03, 1.04), xlabel="time over the fastest", ylabel="problems certified"
         )
@@ -77,7 +78,7 @@ def growth(routes: Mapping[str, pd.DataFrame], cost: str, fits: Mapping[str, Gro
     legend += [(words.verdict(stop), _CROSS | {"color": palette.INK})] * bool(
         (every["verdict"] == stop).any()
     )
-    with canvas.sheet(legend=legend, left=0.95) as (figure, axes):
+    with canvas.sheet(legend=legend, left=1.05) as (figure, axes):
         for name, rows in routes.items():
             colour, sizes = looks[name]["color"], rows["rows"].to_numpy(float)
             axes.plot(sizes, rows[cost].where(rows["certified"]), **looks[name])

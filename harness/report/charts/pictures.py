@@ -29,7 +29,7 @@ def plane(exhibit: dict[str, Any], classes: list[str], features: list[str]) -> "
     ]
     grey = {"mec": palette.INK, "color": palette.MUTED}
     legend += [(text, _mark(1, kind) | grey) for kind, text in SUPPORT.items() if (support == kind).any()]
-    with canvas.sheet(3.1, legend) as (figure, axes):
+    with canvas.sheet(3.1, legend, left=0.95) as (figure, axes):
         reach = float(np.abs(surface[2]).max()) + 1
         axes.contourf(*surface, levels=[-reach, 0, reach], colors=[tint for _, tint, _ in CLASSES.values()])
         for level, dash, width in ((-1, "--", 0.8), (0, "-", 1.6), (1, "--", 0.8)):
@@ -47,14 +47,14 @@ def plane(exhibit: dict[str, Any], classes: list[str], features: list[str]) -> "
 def gallery(images: np.ndarray, labels: np.ndarray, margins: np.ndarray | None = None) -> "Figure":
     """All on one pair of axes, which draws much faster than a pair for each."""
     lines, spread = math.ceil(len(images) / ACROSS), {"vmin": images.min(), "vmax": images.max()}
-    with canvas.sheet(1.25 * lines, left=0.1, right=0.1, below=0.02) as (figure, axes):
+    with canvas.sheet(1.3 * lines, left=0.1, right=0.1, below=0.02) as (figure, axes):
         for number, (image, sign) in enumerate(zip(images, labels, strict=True)):
-            x, y = number % ACROSS, 1.25 * (number // ACROSS)
+            x, y = number % ACROSS, 1.3 * (number // ACROSS)
             box = (x + 0.05, x + 0.95, y + 0.9, y)
             axes.imshow(image, cmap="gray_r", extent=box, interpolation="none", **spread)
-            text = "−+"[int(sign > 0)] + ("" if margins is None else f"  margin {margins[number]:.2f}")
-            axes.text(x + 0.5, y + 1.05, text, ha="center", va="center", size=8, color=CLASSES[int(sign)][0])
-        axes.set(xlim=(0, ACROSS), ylim=(1.25 * lines, 0))
+            text = f"y = {sign:+.0f}" + ("" if margins is None else f"\nmargin {margins[number]:z.2f}")
+            axes.text(x + 0.5, y + 1.07, text, ha="center", va="center", size=8, color=CLASSES[int(sign)][0])
+        axes.set(xlim=(0, ACROSS), ylim=(1.3 * lines, 0))
         axes.set_axis_off()
     return figure
 

@@ -21,7 +21,10 @@ def strip(gate: Gate) -> Answer:
 def section(gate: Gate) -> Section:
     tables = []
     for part in (*outline.overview(gate), *outline.findings(gate)):
-        columns = [Column.text(words.line(title), title) for title in part.header]
+        # By position, since a run may be named like another column.
+        columns = [Column.text(words.line(title), str(place)) for place, title in enumerate(part.header)]
+        records = [{str(place): text for place, text in enumerate(row)} for row in part.rows]
         name = f"baseline-{part.title.lower().replace(' ', '-')}"
-        tables.append(Table(name, part.title, pd.DataFrame(part.rows, columns=part.header), columns))
+        frame = pd.DataFrame(part.rows, columns=part.header)
+        tables.append(Table(name, part.title, frame, columns, records=records))
     return Section("baseline", "Against the baseline", tables=tables)

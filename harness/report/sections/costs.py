@@ -36,7 +36,7 @@ def section(evidence: Evidence) -> Section:
 
 def _note(found: Breakdown) -> str:
     text = (
-        f"Mean over the {words.counted(found.cases, 'problem')} that every route here certified. "
+        f"Mean over {words.counted(found.cases, 'problem')} that every route here certified. "
         "Build, translate and extract are the layer's own work. "
     )
     if found.table["no_layer"].any():
@@ -44,5 +44,5 @@ def _note(found: Breakdown) -> str:
     else:
         text += "To see a solver with no layer, add --route cvxopt:hipo."
     if found.left_out:
-        text += f" Left out for want of a shared certified problem: {words.listed(found.left_out)}."
+        text += f" Left out for certifying too few of them: {words.listed(found.left_out)}."
     return words.line(text)

@@ -41,6 +41,7 @@ def _columns(heat: Heat) -> list[Column]:
         Column.route(),
         Column("Versions", _versions, numeric=False),
         Column("Certified", _certified),
+        *[Column.number("Not separable", "not_separable")] * bool(heat.ranking["not_separable"].any()),
         Column("False claims", _false_claims),
         Column.number("Median time", "median_seconds", words.seconds),
         Column("Ratio to best", _ratio),
@@ -55,9 +56,8 @@ def _versions(row: Row) -> Entry:
 
 
 def _certified(row: Row) -> Entry:
-    proved = f"+{row['not_separable']:,} not separable" if row["not_separable"] else ""
     text = f"{row['certified']:,} of {row['problems']:,}"
-    return Entry(text, row["certified"], "bad" if row["failed"] else "", proved)
+    return Entry(text, row["certified"], "bad" if row["failed"] else "")
 
 
 def _false_claims(row: Row) -> Entry:
@@ -66,6 +66,8 @@ def _false_claims(row: Row) -> Entry:
 
 def _ratio(row: Row) -> Entry:
     if row["ratio_low"] is None:
-        return Entry(words.times(row["ratio"]), row["ratio"], "good" if row["best"] else "")
+        return Entry(
+            words.times(row["ratio"]), row["ratio"], "good" if row["best"] else "", "best" * row["best"]
+        )
     interval = f"{words.times(row['ratio_low'])}–{words.times(row['ratio_high'])}".replace("×", "")
     return Entry(words.times(row["ratio"]), row["ratio"], aside=interval)

@@ -19,6 +19,7 @@ def section(evidence: Evidence) -> Section:
     images: list[Chart] = []
     sampled: set[str] = set()
     models = evidence.rows[evidence.rows["certified"]].drop_duplicates(["instance", "data"])
+    models = models.sort_values("rows", ascending=False, kind="stable")
     stored = imaged = 0
     for row in as_dicts(models):
         if not (exhibit := evidence.arrays("exhibits", exhibit_name(row["instance"], row["data"]))):
@@ -44,13 +45,13 @@ def _images(
     exhibit: dict[str, Any], title: str, classes: list[str], index: int, samples: bool
 ) -> list[Chart]:
     negative, positive = (words.line(name, 40) for name in classes)
-    key = f"+ is class {positive}; − is class {negative}."
+    key = f"y = +1 is class {positive}; -1 is class {negative}."
     charts = []
     if samples:
         draw = partial(pictures.gallery, exhibit["samples"], exhibit["samples_labels"])
         charts.append(Chart(numbered("samples", index), f"Sample rows: {title}", draw, key))
     if "weights" in exhibit:
-        note = f"Ink on a purple pixel speaks for class {positive}, on a brown one against it."
+        note = f"Ink on a purple pixel speaks for class {positive}, on an orange one against it."
         draw = partial(pictures.weights, exhibit["weights"])
         charts.append(Chart(numbered("weights", index), f"The weight vector: {title}", draw, note))
     draw = partial(

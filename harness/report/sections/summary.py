@@ -25,7 +25,7 @@ def scope(evidence: Evidence) -> str:
     sizes = words.span(words.count, rows["rows"].min(), rows["rows"].max())
     conditions = verdict.on_conditions(heats[0].conditions)
     text = (
-        f"This holds for {counted(len(evidence.agreement), 'problem')} of {sizes} rows from "
+        f"Scope: {counted(len(evidence.agreement), 'problem')} with {sizes} training rows, from "
         f"{words.listed(rows['dataset'].unique())}, at "
         f"{conditions if len(heats) == 1 else f'{len(heats)} sets of conditions, ranked apart'}."
     )

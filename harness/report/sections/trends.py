@@ -26,7 +26,7 @@ GROWTH_NOTE = (
 def speed(evidence: Evidence) -> Section:
     profiles: list[Chart] = []
     for heat in evidence.heats:
-        for settings, rows in heat.rows.groupby("settings", sort=False):
+        for settings, rows in heat.rows[~heat.rows["reference"]].groupby("settings", sort=False):
             ratios = trends.time_ratios(rows)
             if min(ratios.shape) < 2:
                 continue
@@ -34,7 +34,7 @@ def speed(evidence: Evidence) -> Section:
             which = f", {settings} settings" if heat.rows["settings"].nunique() > 1 else ""
             note = (
                 f"The share of {len(ratios):,} problems that a route certified within a factor of the "
-                "fastest. Higher is better; a curve that ends below 100% missed the rest. "
+                "fastest modeling route. Higher is better; a curve that ends below 100% missed the rest. "
                 f"{_cut(len(ranked))}{decision.title(evidence, heat)}"
             )
             draw = partial(curves.profile, ratios, as_dicts(ranked.head(MAX_CURVES)))

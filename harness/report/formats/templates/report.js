@@ -1,5 +1,5 @@
 "use strict";
-const FILTER_FROM = 4;
+const FILTER_FROM = 3;
 const byId = (id) => document.getElementById(id);
 const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
 
