@@ -1,5 +1,6 @@
 """The results table, with the columns that every analysis shares."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -47,8 +48,17 @@ def troubled(rows: pd.DataFrame) -> pd.DataFrame:
 def as_dicts(frame: pd.DataFrame) -> list[Row]:
     """What is unknown is None."""
     names = [str(name) for name in frame.columns]
-    values = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    return [dict(zip(names, each, strict=True)) for each in values]
+    values = frame.to_numpy(object, copy=True)
+    values[pd.isna(values)] = None
+    return [dict(zip(names, each, strict=True)) for each in values.tolist()]
+
+
+def grouped(rows: Iterable[Row], *names: str) -> list[list[Row]]:
+    """In order of appearance. For many small groups this is far quicker than a frame for each."""
+    groups: dict[tuple[Any, ...], list[Row]] = {}
+    for row in rows:
+        groups.setdefault(tuple(row[name] for name in names), []).append(row)
+    return list(groups.values())
 
 
 def _flag(column: "pd.Series[Any]") -> "pd.Series[bool]":

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from harness.analysis.rows import Row, as_dicts, grouped
+
 FIT_FEWEST, FIT_MOST = 3, 4
 """Sizes in a fit. Only the largest count, since fixed costs flatten the small ones."""
 PATH_FEWEST = 3
@@ -32,22 +34,22 @@ def time_ratios(rows: pd.DataFrame) -> pd.DataFrame:
     return times.div(times.min(axis=1), axis=0).fillna(np.inf)
 
 
-def size_series(rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """The rows of each problem that was run at several sizes under one set of conditions."""
+def size_series(rows: pd.DataFrame) -> list[list[Row]]:
+    """The rows of each problem that was run at several sizes under one set of conditions, smallest first."""
     sized = rows[rows.groupby(["series", "conditions"])["rows"].transform("nunique") > 1]
-    for _, series in sized.groupby(["series", "conditions"], sort=False):
-        yield series.sort_values("rows", kind="stable")
+    series = grouped(as_dicts(sized), "series", "conditions")
+    return [sorted(each, key=lambda row: row["rows"]) for each in series]
 
 
-def growth(rows: pd.DataFrame, cost: str) -> Growth | None:
+def growth(rows: list[Row], cost: str) -> Growth | None:
     """Of one contender. Strategies grow differently, so a fit keeps to the last with enough sizes."""
-    usable = rows[rows["certified"] & (rows[cost] > 0)].sort_values("rows", ascending=False)
-    for _, alike in usable.groupby("strategy", sort=False):
-        largest = alike.drop_duplicates("rows").head(FIT_MOST)
-        if len(largest) >= FIT_FEWEST:
-            sizes = largest["rows"].to_numpy(float)
-            exponent, level = np.polyfit(np.log(sizes), np.log(largest[cost].to_numpy(float)), 1)
-            return Growth(float(exponent), float(np.exp(level)), int(sizes.min()), int(sizes.max()))
+    usable = [row for row in reversed(rows) if row["certified"] and row[cost]]
+    for alike in grouped(usable, "strategy"):
+        costs = {row["rows"]: row[cost] for row in alike}
+        sizes = list(costs)[:FIT_MOST]
+        if len(sizes) >= FIT_FEWEST:
+            exponent, level = np.polyfit(np.log(sizes), np.log([costs[size] for size in sizes]), 1)
+            return Growth(float(exponent), float(np.exp(level)), min(sizes), max(sizes))
     return None
 
 

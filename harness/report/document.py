@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import pandas as pd
@@ -75,6 +76,11 @@ class Chart:
     title: str
     draw: Callable[[], "Figure"]
     note: str = ""
+
+    @cached_property
+    def figure(self) -> "Figure":
+        """Shared by the formats, so not for a caller who may change it."""
+        return self.draw()
 
 
 @dataclass(frozen=True)

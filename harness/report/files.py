@@ -86,7 +86,7 @@ def _contents(report: "Report", signature: str, formats: Collection[str]) -> Ite
             yield FILES[name], text(report, signature).encode(errors="replace")
     if "markdown" in formats:
         for chart in report.charts():
-            yield markdown.figure_path(chart), canvas.render(chart.draw(), "png", SIGNATURE)
+            yield markdown.figure_path(chart), canvas.render(chart.figure, "png", SIGNATURE)
 
 
 def _holds(path: Path, opening: str) -> bool:

@@ -45,7 +45,7 @@ def test_growth_is_fitted_to_the_largest_certified_sizes_of_one_strategy(rows):
     (series,) = trends.size_series(rows(*sized, switched, ("cvxpy:scs", "most", 9.0, LATE | {"rows": 3200})))
     fit = trends.growth(series, "seconds_total")
     assert (fit.exponent, fit.factor, fit.first, fit.last) == pytest.approx((2, 1e-6, 100, 800))
-    assert trends.growth(series.head(2), "seconds_total") is None
+    assert trends.growth(series[:2], "seconds_total") is None
 
 
 def test_a_path_along_c_takes_the_closest_answer_at_each(rows):

@@ -25,7 +25,7 @@ def study(tmp_path_factory):
     frame = pd.DataFrame(points[:, :2], columns=["<script>", "a_b&c $^$"])
     frame["label"] = np.where(points.sum(axis=1) > 0, "=1+1", "<b>")
     out = tmp_path_factory.mktemp("report") / "study"
-    routes = ["cvxopt:structured", "cvxopt:highs", "cvxpy:highs"]
+    routes = ["cvxopt:structured", "cvxopt:hipo", "cvxpy:hipo"]
     options = {"formulation": "kernel-dual", "C": [0.3, 2, 7], "route": routes, "repeats": 1, "threads": 1}
     harness.run(data=frame, name=HOSTILE, out=out, **options)
     return out

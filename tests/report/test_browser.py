@@ -58,7 +58,7 @@ def test_the_page_fits_and_its_charts_show_data(visit, study, hostile, width):
 
 def test_tables_sort_and_filter_and_a_cell_opens(visit, variant):
     def edit(row):
-        if row["route"] == "cvxopt:highs":
+        if row["route"] == "cvxopt:hipo":
             return {"verdict": "inaccurate", "claimed_optimal": True, "message": "<img src=x> went wrong"}
         return {"seconds_total": 0.9 if row["layer"] == "cvxpy" else 2.0}
 
@@ -67,9 +67,9 @@ def test_tables_sort_and_filter_and_a_cell_opens(visit, variant):
     page = visit(folder)
     routes = page.locator("#table-decision tbody tr:visible td:nth-child(2)")
     page.click("#table-decision th:has-text('Median time')")
-    assert routes.all_inner_texts() == ["cvxpy:highs", "cvxopt:structured", "cvxopt:highs"]
+    assert routes.all_inner_texts() == ["cvxpy:hipo", "cvxopt:structured", "cvxopt:hipo"]
     page.click("#table-decision th:has-text('Median time')")
-    assert routes.all_inner_texts() == ["cvxopt:structured", "cvxpy:highs", "cvxopt:highs"]
+    assert routes.all_inner_texts() == ["cvxopt:structured", "cvxpy:hipo", "cvxopt:hipo"]
 
     page.fill("#failures input", "c=7")
     assert page.locator("#table-failures tbody tr:visible").count() == 1
@@ -77,5 +77,5 @@ def test_tables_sort_and_filter_and_a_cell_opens(visit, variant):
     page.locator("#table-cells button:text('false claim')").first.click()
     assert page.inner_text("#cell-log") == log
     assert page.inner_text("#cell-message") == "<img src=x> went wrong"
-    assert "--route=cvxopt:highs" in page.inner_text("#cell-command")
+    assert "--route=cvxopt:hipo" in page.inner_text("#cell-command")
     assert "primal_feasibility_tolerance" in page.inner_text("#cell-options")

@@ -60,7 +60,7 @@ def test_other_hardware_and_company_are_ranked_apart_and_said(variant):
     elsewhere = {"hardware": "a faster one", "jobs": 2, "seconds_total": 1e-6}
     report = harness.load_report(variant(lambda row: elsewhere if row["layer"] == "cvxpy" else {}, busy=1.5))
     assert set(report.tables["decision"]["layer"]) == {"cvxopt"}
-    assert list(report.tables["decision-2"]["route"]) == ["cvxpy:highs"]
+    assert list(report.tables["decision-2"]["route"]) == ["cvxpy:hipo"]
     assert "cvxpy" not in report.answers[1].text
     assert "a faster one, timed in company" in report.sections[0].tables[1].title
     assert "The machine was busy" in report.scope
@@ -73,8 +73,8 @@ def test_growth_marks_timeouts(variant):
 
     report = harness.load_report(variant(edit))
     table = report.tables["growth"].set_index("contender")
-    assert table.loc["cvxopt:highs", "time_exponent"] == pytest.approx(2)
-    assert tuple(table.loc["cvxpy:highs", ["most_rows", "stopped_by", "stopped_at"]]) == (200, "timeout", 700)
+    assert table.loc["cvxopt:hipo", "time_exponent"] == pytest.approx(2)
+    assert tuple(table.loc["cvxpy:hipo", ["most_rows", "stopped_by", "stopped_at"]]) == (200, "timeout", 700)
     figure = report.figure("growth-time")
     crosses = np.concatenate([line.get_ydata() for line in figure.axes[0].lines if line.get_marker() == "x"])
     assert list(crosses[~np.isnan(crosses)]) == [600]

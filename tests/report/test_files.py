@@ -98,4 +98,4 @@ def test_a_folder_without_rows_has_no_report(variant):
 def test_the_command_writes_every_format(single):
     printed = subprocess.check_output([sys.executable, "-m", "harness", "report", single], text=True)
     assert printed.splitlines() == [str(single / f"report.{end}") for end in ("html", "md", "tex")]
-    assert "cvxpy:highs" in (single / "report.md").read_text("utf-8")
+    assert "cvxpy:hipo" in (single / "report.md").read_text("utf-8")

@@ -4,7 +4,6 @@ import subprocess
 
 import pytest
 from bs4 import BeautifulSoup
-from markdown_it import MarkdownIt
 
 import harness
 from harness.report.formats import latex
@@ -17,7 +16,8 @@ def published(study, tmp_path_factory):
 
 
 def test_markdown_keeps_names_as_text_and_finds_its_images(published, hostile):
-    rendered = MarkdownIt().enable("table").render((published / "report.md").read_text("utf-8"))
+    markdown_it = pytest.importorskip("markdown_it", reason="rendering Markdown needs markdown-it-py")
+    rendered = markdown_it.MarkdownIt().enable("table").render((published / "report.md").read_text("utf-8"))
     page = BeautifulSoup(rendered, "html.parser")
     assert not page.select("script, a, em, b")
     assert sum(cell.text.startswith(hostile) for cell in page.select("td")) >= 6
@@ -44,6 +44,12 @@ def test_latex_keeps_names_as_text(published):
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="compiling the tables needs pdflatex")
 def test_latex_compiles(published, tmp_path):
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", str(published / "report.tex")]
+    command = [
+        "pdflatex",
+        "-draftmode",
+        "-halt-on-error",
+        "-interaction=nonstopmode",
+        str(published / "report.tex"),
+    ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert done.returncode == 0, done.stdout

@@ -35,7 +35,7 @@ def phases(table: pd.DataFrame) -> "Figure":
     legend = [(text, {"color": colour, "marker": "s", "ls": "", "ms": 9}) for text, colour in shown.values()]
     height = max((np.ptp(places) + 1.4) * BAR_INCHES, 0.9)
     left = 0.4 + CHARACTER_INCHES * max(map(len, names))
-    with canvas.sheet(height, legend, left=left, below=0.32) as (figure, axes):
+    with canvas.sheet(height, legend, left=left, right=0.32, below=0.32) as (figure, axes):
         starts = np.zeros(len(table))
         for name, (_, colour) in shown.items():
             ends = starts + table[name].fillna(0).to_numpy()

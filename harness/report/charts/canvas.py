@@ -22,7 +22,7 @@ STYLE = {
     "font.size": 9.5,
     "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
     "legend.fontsize": 9,
-    "legend.handletextpad": 0.3,
+    "legend.handletextpad": 0.45,
     "svg.fonttype": "none",
     "svg.hashsalt": "svm-harness",
     "text.parse_math": False,  # A name may hold dollar signs.

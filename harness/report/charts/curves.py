@@ -15,7 +15,7 @@ from harness.report.charts import canvas
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-STOPS = ("timeout", "out_of_memory")
+STOPS = {"seconds_total": "timeout", "peak_mb": "out_of_memory"}
 GAP_RANGE = (1e-16, 1e4)
 MANY_POINTS = 500
 _MARKERS, _DASHES = "os^Dv<>P", ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5)))
@@ -30,9 +30,9 @@ def profile(ratios: pd.DataFrame, standings: list[Row]) -> "Figure":
         for name, look in looks.items():
             reached = np.sort(ratios[name][np.isfinite(ratios[name])])
             shares = np.r_[0 : len(reached) + 1, len(reached)] / len(ratios)
-            axes.step(np.r_[1, reached, end], shares, where="post", **look | {"marker": ""})
+            axes.step(np.r_[1, reached, end], shares, where="post", **look)[0].set_marker("")
             marked = slice(None, None, max(len(reached) // 4, 1))
-            axes.plot(reached[marked], shares[1:-1][marked], **look | {"ls": ""})
+            axes.plot(reached[marked], shares[1:-1][marked], **look)[0].set_linestyle("")
         axes.set(
             xlim=(0.95, end), ylim=(-0.03, 1.04), xlabel="time over the fastest", ylabel="problems certified"
         )
@@ -65,24 +65,23 @@ def gaps(rows: pd.DataFrame, tolerance: float) -> "Figure":
     return figure
 
 
-def growth(routes: Mapping[str, pd.DataFrame], cost: str, fits: Mapping[str, Growth | None]) -> "Figure":
-    looks = _looks((name, rows["layer"].iloc[0]) for name, rows in routes.items())
+def growth(routes: Mapping[str, list[Row]], cost: str, fits: Mapping[str, Growth | None]) -> "Figure":
+    looks = _looks((name, rows[0]["layer"]) for name, rows in routes.items())
     band: dict[str, Any] = {"lw": 6, "alpha": 0.22, "solid_capstyle": "round"}
-    timed, every = cost == "seconds_total", pd.concat(routes.values())
+    timed, every = cost == "seconds_total", [row for rows in routes.values() for row in rows]
     legend: list[canvas.Key] = [
         (f"{words.line(name, 24)}, p={words.exponent(fit.exponent)}" if (fit := fits[name]) else name, look)
         for name, look in looks.items()
     ]
     legend += [("fit of rows^p", band | {"color": palette.INK})] * any(fits.values())
-    stop = "timeout" if timed else "out_of_memory"
-    legend += [(words.verdict(stop), _CROSS | {"color": palette.INK})] * bool(
-        (every["verdict"] == stop).any()
-    )
+    stop = STOPS[cost]
+    if any(row["verdict"] == stop for row in every):
+        legend.append((words.verdict(stop), _CROSS | {"color": palette.INK}))
     with canvas.sheet(legend=legend, left=1.05) as (figure, axes):
         for name, rows in routes.items():
-            colour, sizes = looks[name]["color"], rows["rows"].to_numpy(float)
-            axes.plot(sizes, rows[cost].where(rows["certified"]), **looks[name])
-            stopped = rows["time_limit" if timed else cost].where(rows["verdict"] == stop)
+            colour, sizes = looks[name]["color"], np.array([row["rows"] for row in rows], float)
+            axes.plot(sizes, _where(rows, cost, "certified"), **looks[name])
+            stopped = _where(rows, "time_limit" if timed else cost, stop)
             # Routes stop at the same size and limit, so each cross is moved a little to stay visible.
             aside = 1.04 ** (list(routes).index(name) - (len(routes) - 1) / 2)
             axes.plot(sizes * aside, stopped, color=colour, **_CROSS)
@@ -90,7 +89,7 @@ def growth(routes: Mapping[str, pd.DataFrame], cost: str, fits: Mapping[str, Gro
                 ends = np.array([fit.first, fit.last], float)
                 axes.plot(ends, fit.factor * ends**fit.exponent, color=colour, **band)
         axes.set(xlabel="training rows", ylabel="time" if timed else "peak memory")
-        canvas.logarithmic(axes, "x", words.count, sorted(set(every["rows"])))
+        canvas.logarithmic(axes, "x", words.count, sorted({row["rows"] for row in every}))
         canvas.logarithmic(axes, "y", words.seconds if timed else words.megabytes)
         axes.grid()
     return figure
@@ -120,6 +119,11 @@ def _along_c(path: pd.DataFrame, lines: dict[str, str], title: str, show: words.
         canvas.label(axes.yaxis, show)
         axes.grid()
     return figure
+
+
+def _where(rows: list[Row], name: str, verdict: str) -> np.ndarray:
+    """NaN, which is not drawn, for a row with another verdict."""
+    return np.array([row[name] if row["verdict"] == verdict else None for row in rows], float)
 
 
 def _looks(contenders: Iterable[tuple[str, str]]) -> dict[str, dict[str, Any]]:

@@ -32,7 +32,7 @@ def text(report: Report, signature: str) -> str:
 
 def _image(chart: Chart) -> str:
     """As an image and not inline, an SVG can run nothing, and its ids and styles touch no other."""
-    return "data:image/svg+xml;base64," + base64.b64encode(canvas.render(chart.draw(), "svg")).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(canvas.render(chart.figure, "svg")).decode()
 
 
 def _highlighted(line: str) -> Markup:

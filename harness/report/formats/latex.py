@@ -1,5 +1,6 @@
 """The report's tables as a LaTeX document, from which any one can be copied."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -9,11 +10,12 @@ from harness.report.document import Entry, Report, Table
 PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
 \usepackage[a4paper,landscape,margin=15mm]{geometry}
-\usepackage{array,booktabs,longtable}
+\usepackage{array,booktabs}
 \setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
 \begin{document}
 \small"""
-LINE_CHARACTERS, WRAP_FROM, PADDING = 160, 44, 3
+PAGE_LINES, LINE_CHARACTERS, WRAP_FROM, PADDING = 32, 170, 52, 3
 _SIGNS = {
     **{sign: rf"\{sign}" for sign in "&%$#_{}"},
     **{"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"},
@@ -42,7 +44,7 @@ def escape(plain: str) -> str:
 
 
 def _parts(table: Table) -> Iterator[str]:
-    """A table that is too wide for the page is split, and each part repeats the first column."""
+    """A table that is too large for a page is split. Each part repeats the header and the first column."""
     rows = [[Entry(column.title) for column in table.columns], *table.entries()]
     lengths = [max(len(entry.plain) for entry in column) for column in zip(*rows, strict=True)]
     widths = [min(length, WRAP_FROM) + PADDING for length in lengths]
@@ -57,9 +59,27 @@ def _parts(table: Table) -> Iterator[str]:
             wrapped if lengths[place] > WRAP_FROM else "r" if table.columns[place].numeric else "l"
             for place in part
         )
-        header, *body = (" & ".join(_entry(row[place]) for place in part) + r" \\" for row in rows)
-        opening = [rf"\begin{{longtable}}[l]{{{layout}}}", r"\toprule", header, r"\midrule", r"\endhead"]
-        yield "\n".join([*opening, *body, r"\bottomrule", r"\end{longtable}"])
+        header, *body = ([row[place] for place in part] for row in rows)
+        opening = [rf"\begin{{tabular}}{{{layout}}}", r"\toprule", _row(header), r"\midrule"]
+        for page in _pages(body):
+            yield "\n".join([*opening, *map(_row, page), r"\bottomrule", r"\end{tabular}"])
+
+
+def _pages(rows: list[list[Entry]]) -> list[list[list[Entry]]]:
+    pages: list[list[list[Entry]]] = []
+    room = 0
+    for row in rows:
+        lines = math.ceil(max(len(entry.plain) for entry in row) / WRAP_FROM)
+        if lines > room or not pages:
+            pages.append([])
+            room = PAGE_LINES
+        pages[-1].append(row)
+        room -= lines
+    return pages
+
+
+def _row(row: list[Entry]) -> str:
+    return " & ".join(map(_entry, row)) + r" \\"
 
 
 def _entry(entry: Entry) -> str:

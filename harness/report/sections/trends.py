@@ -7,7 +7,7 @@ import pandas as pd
 
 from harness.analysis import labels, trends
 from harness.analysis.evidence import Evidence
-from harness.analysis.rows import Row, as_dicts
+from harness.analysis.rows import Row, as_dicts, grouped
 from harness.report import verdict, words
 from harness.report.charts import curves
 from harness.report.document import Chart, Column, Entry, Section, Table, numbered
@@ -46,17 +46,17 @@ def speed(evidence: Evidence) -> Section:
 
 def growth(evidence: Evidence) -> Section:
     charts, fitted = [], []
-    every = list(trends.size_series(evidence.rows))
+    every = trends.size_series(evidence.rows)
     for index, series in enumerate(every):
-        first = as_dicts(series.head(1))[0]
-        varied = tuple(name for name in ("rows", "C", "gamma") if series[name].nunique() > 1)
+        first = series[0]
+        varied = tuple(name for name in ("rows", "C", "gamma") if len(grouped(series, name)) > 1)
         title = words.line(labels.describe(first, without=varied))
         if len(evidence.heats) > 1:
             title += words.line(f", at {verdict.on_conditions(first)}")
-        routes = {str(name): rows for name, rows in series.groupby("contender", sort=False)}
+        routes = {rows[0]["contender"]: rows for rows in grouped(series, "contender")}
         fits = {cost: {name: trends.growth(rows, cost) for name, rows in routes.items()} for cost in COSTS}
         fitted += [_fitted(title, rows, {c: fits[c][name] for c in COSTS}) for name, rows in routes.items()]
-        if index < MAX_SERIES and series["certified"].any():
+        if index < MAX_SERIES and any(row["certified"] for row in series):
             shown = dict(list(routes.items())[:MAX_CURVES])
             for cost, word in COSTS.items():
                 draw = partial(curves.growth, shown, cost, fits[cost])
@@ -102,12 +102,12 @@ def _gaps(evidence: Evidence) -> list[Chart]:
     return [Chart("time-gap", "Time against achieved gap", draw, note)]
 
 
-def _fitted(title: str, rows: pd.DataFrame, fits: dict[str, trends.Growth | None]) -> Row:
-    largest = next(iter(as_dicts(rows[rows["certified"]].tail(1))), {})
-    stop = next(iter(as_dicts(rows[rows["verdict"].isin(curves.STOPS)].head(1))), {})
+def _fitted(title: str, rows: list[Row], fits: dict[str, trends.Growth | None]) -> Row:
+    largest = next((row for row in reversed(rows) if row["certified"]), {})
+    stop = next((row for row in rows if row["verdict"] in curves.STOPS.values()), {})
     return {
         "series": title,
-        **{name: rows[name].iloc[0] for name in ("contender", "layer")},
+        **{name: rows[0][name] for name in ("contender", "layer")},
         "most_rows": largest.get("rows"),
         "seconds_total": largest.get("seconds_total"),
         **{f"{COSTS[cost]}_exponent": fit.exponent if fit else None for cost, fit in fits.items()},
