@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from formulations.problems import Vector
+from formulations.problems import OptionError, Vector
 from harness.api import kernel_function
 from harness.data.dataset import Dataset
 from harness.data.loading import load
 from harness.errors import InputError
 from harness.routes import solving
-from harness.runner import grid, judging, posing, suite
+from harness.runner import environment, grid, judging, posing, suite
 from harness.runner.options import Run
 from harness.svm.certificate import Certificate
 from harness.svm.model import Model
@@ -89,7 +89,10 @@ def fit(data: Any, **options: Any) -> Fitted:
     (cell,) = cells
     dataset = load(cell.source.spec)
     svm = posing.checked(dataset, cell.parameters)
-    outcome = solving.solve(svm, judging.method_of(cell, ALL_CORES, 4 * judging.MAX_CACHE_BYTES))
+    try:
+        outcome = solving.solve(svm, judging.method_of(cell, ALL_CORES, environment.free_bytes()))
+    except OptionError as error:
+        raise InputError(f"route {cell.route.name}: {error}") from error
     row = judging.columns(svm, outcome.solution, outcome.certificate, outcome.witness, cell.tolerance)
     if row["verdict"] != "certified":
         raise NotCertified(f"{cell.route.name}: {row['message']}")

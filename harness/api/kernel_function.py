@@ -26,6 +26,8 @@ def evaluate(function: KernelFunction, left: Matrix, right: Matrix) -> Vector:
     K, shape = columns.dense(function(left, right)).astype(np.float64), (left.shape[0], right.shape[0])
     if K.shape != shape:
         raise InputError(f"kernel(X, Z) must return a matrix of shape {shape}, not {K.shape}")
+    if not np.isfinite(K).all():
+        raise InputError("kernel(X, Z) returned NaN or an infinity")
     return K
 
 
@@ -52,5 +54,7 @@ def as_precomputed(options: Mapping[str, Any]) -> dict[str, Any]:
         "test": pair(dataset.X_test, dataset.y_test),
         "positive": [dataset.classes[1]],
         "kernel": "precomputed",
-        "name": source.name,
+        "seed": source.spec.seed,
+        # A cell's name holds no more of the function than this, and two functions may share a folder.
+        "name": options.get("name") or f"{source.name} {getattr(function, '__name__', 'kernel')}",
     }

@@ -42,7 +42,9 @@ def svm_of(record: Record, dataset: Dataset) -> Svm:
 
 
 def solution_of(arrays: dict[str, Any]) -> Solution:
-    return as_solution(Solution(**{name: arrays.get(name) for name in ("alpha", "w", "b", "objective")}))
+    return as_solution(
+        Solution(arrays.get("alpha"), arrays.get("w"), arrays.get("b"), arrays.get("objective"))
+    )
 
 
 def _options(record: Record, kind: Any) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """`harness.load`, `harness.load_model` and `harness.export`: using a results folder."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,20 +23,12 @@ def load_model(folder: str | Path, cell: str) -> "Fitted":
     """The model that a certified cell found."""
     from harness.api import recalling
     from harness.api.fitting import Fitted, NotCertified
-    from harness.data.encoder import Encoder
     from harness.svm.certificate import certify
     from harness.svm.model import Model
 
     opened = Folder.open(folder)
     record = opened.record(name := opened.resolve(cell))
     dataset = recalling.dataset_of(opened, record)
-    if dataset.encoder is None:  # The folder's copy of data from Python is already encoded.
-        if record.request.keys() & {"scale", "missing"}:
-            raise InputError(
-                "the folder does not keep how data from Python was scaled or imputed: use harness.fit"
-            )
-        plain = Encoder(None, dataset.X.shape[1], hasattr(dataset.X, "nnz"), False, None, ())
-        dataset = replace(dataset, encoder=plain)
     svm, solution = recalling.svm_of(record, dataset), recalling.solution_of(opened.solution(name))
     certificate = certify(svm, solution)
     if not certificate.holds(record.row["tolerance"]):

@@ -15,6 +15,7 @@ from harness.runner import judging
 from harness.runner.messages import SETTLED
 from harness.store.folder import Folder
 from harness.store.record import Record
+from harness.store.table import RESULTS
 from harness.svm.certificate import certify
 from harness.svm.model import Model
 from harness.svm.witness import is_witness
@@ -22,7 +23,10 @@ from harness.svm.witness import is_witness
 ROUNDING = 1e-10
 """Another BLAS may move a bound by this share of it, beyond the allowance that is in its gap."""
 BOUNDS = ("primal_objective", "dual_objective", "duality_gap")
-OTHERS = ("intercept", "margin", "n_sv", "n_free_sv", "n_bound_sv", "train_accuracy", "test_correct")
+OTHERS = (
+    *("intercept", "margin", "n_sv", "n_free_sv", "n_bound_sv", "reported_objective"),
+    *("train_accuracy", "test_accuracy", "test_correct"),
+)
 
 
 def verify(folder: str | Path) -> pd.DataFrame:
@@ -50,8 +54,8 @@ def verify(folder: str | Path) -> pd.DataFrame:
 
 
 def _edits(row: dict[Any, Any], record: Record) -> Iterator[str]:
-    for name, value in row.items():
-        stored = record.row.get(name)
+    for name in RESULTS:
+        value, stored = row[name], record.row.get(name)
         if (stored if stored != "" else None) != value and not _close(value, stored, 0):
             yield f"{name} is {value} in results.csv, but {stored} was measured"
 
@@ -101,6 +105,7 @@ def _differences(folder: Folder, record: Record, dataset: Dataset) -> Iterator[s
     slack = dict.fromkeys(BOUNDS, sum(filter(math.isfinite, sizes)))
     if row["verdict"] == "certified":
         slack |= {name: 1e-6 * abs(fresh.get(name) or 0) + 1e-9 for name in OTHERS}
+        slack["relative_gap"] = slack["duality_gap"] / certificate.lower
     for name, allowed in slack.items():
         if row.get(name) != fresh.get(name) and not _close(row.get(name), fresh.get(name), allowed):
             yield f"{name} is {row.get(name)}, but the solution gives {fresh.get(name)}"

@@ -32,7 +32,7 @@ def lines(folder: Folder, cell: str) -> Iterator[str]:
     yield "\nSolver log"
     yield folder.log(cell).rstrip() or "  (empty)"
     yield "\nTo repeat it"
-    yield "  " + (repeat_command(record) or "call harness.run again: the data came from Python")
+    yield "  " + (repeat_command(record) or "call harness.run again: its data or route came from Python")
 
 
 def _pair(name: str, value: Any) -> str:

@@ -3,12 +3,14 @@
 import hashlib
 import importlib.util
 import inspect
+import io
 import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
+from types import CodeType
 from typing import Any, Literal
 
 import cloudpickle
@@ -18,6 +20,10 @@ from harness.routes.route import FORMULATIONS, KERNELS, Formulation, Route
 from harness.svm.kernel import KernelName
 
 ENTRY_POINTS = "svm_harness.routes"
+FROM_PYTHON = "<python>"
+"""The origin of a route that no command line can name."""
+SAFE_TO_FORK = ("clarabel", "cvxopt", "cvxpy", "highspy", "osqp", "piqp", "pyomo", "scipy", "scs", "sklearn")
+"""Libraries that may be loaded before forking. Others may start threads, which a fork would lose."""
 
 
 def route(
@@ -39,7 +45,7 @@ def route(
         raise InputError(
             f'a route is named "layer:solver", as in @harness.route("scipy:slsqp"), not {name!r}'
         )
-    formulations, kernels = tuple(formulations), tuple(kernels)
+    formulations, kernels, packages = _several(formulations), _several(kernels), _several(packages)
     for given, known in ((formulations, FORMULATIONS), (kernels, KERNELS), ((takes,), ("data", "model"))):
         if unknown := [value for value in given if value not in known]:
             raise InputError(f"route {name}: {unknown[0]!r} is not one of {', '.join(known)}")
@@ -51,6 +57,7 @@ def route(
             solver,
             takes=takes,
             packages=tuple(packages),
+            imports=_libraries(function),
             install=" ".join(["pip install", *packages]),
             formulations=tuple(formulations),
             kernels=tuple(kernels),
@@ -59,6 +66,20 @@ def route(
         )
 
     return decorate
+
+
+def _several(values: Any) -> tuple[Any, ...]:
+    return (values,) if isinstance(values, str) else tuple(values)
+
+
+def _libraries(function: Callable[..., Any]) -> tuple[str, ...]:
+    """Those that the function's module imports, which each repeat would otherwise load again."""
+    names = (
+        value.__name__ if inspect.ismodule(value) else value.__module__
+        for value in getattr(function, "__globals__", {}).values()
+        if inspect.ismodule(value) or inspect.isfunction(value) or inspect.isclass(value)
+    )
+    return tuple(sorted({name for name in names if str(name).partition(".")[0] in SAFE_TO_FORK}))
 
 
 def from_file(path: Path) -> list[Route]:
@@ -72,28 +93,44 @@ def from_file(path: Path) -> list[Route]:
     sys.modules[module.__name__] = module
     try:
         exec(compile(text, module.__file__, "exec"), vars(module))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"{path} failed to load: {type(error).__name__}: {error}") from error
     cloudpickle.register_pickle_by_value(module)  # Workers need no copy of the file.
     found = [value for value in vars(module).values() if isinstance(value, Route) and value.function]
     if not found:
         raise InputError(f'{path} defines no route: put @harness.route("layer:solver") above a function')
+    for each in found:
+        _pickled(each)
     return [replace(each, source=digest, origin=module.__file__) for each in found]
 
 
-def from_object(given: Route) -> Route:
+def from_object(given: Route, origin: str = FROM_PYTHON) -> Route:
     """A route passed from Python. Its code is its file, and whatever else the pickled function holds."""
     if given.function is None or given.source:
         return given
     module = inspect.getmodule(given.function)
     file = Path(getattr(module, "__file__", None) or "")
+    code = _pickled(given, _Fingerprinter) + (file.read_bytes() if file.is_file() else b"")
+    return replace(given, source=hashlib.sha256(code).hexdigest(), origin=origin)
+
+
+class _Fingerprinter(cloudpickle.Pickler):  # type: ignore[misc]
+    """Leaves out where code was compiled: a notebook's cells get new file names in every session."""
+
+    def persistent_id(self, value: object) -> object:
+        if isinstance(value, CodeType):
+            return value.co_code, value.co_consts, value.co_names, value.co_varnames, value.co_exceptiontable
+        if isinstance(value, set | frozenset) and all(isinstance(member, str) for member in value):
+            return sorted(value)  # Their order changes from process to process.
+        return None
+
+
+def _pickled(given: Route, pickler: Any = cloudpickle.Pickler) -> bytes:
     try:
-        pickled = cloudpickle.dumps(given.function)
+        pickler(content := io.BytesIO()).dump(given.function)
     except Exception as error:
         raise InputError(f"route {given.name} cannot be sent to a worker: {error}") from error
-    return replace(
-        given, source=hashlib.sha256(pickled + (file.read_bytes() if file.is_file() else b"")).hexdigest()
-    )
+    return content.getvalue()
 
 
 def installed_names() -> list[str]:
@@ -109,4 +146,4 @@ def from_entry_point(name: str) -> Route:
         raise InputError(f"the installed route {name} failed to load: {error}") from error
     if not isinstance(found, Route) or found.name != name:
         raise InputError(f'the entry point {name} must name a function under @harness.route("{name}")')
-    return from_object(found)
+    return from_object(found, origin="")

@@ -33,12 +33,18 @@ def as_solution(answer: Any) -> Solution:
     """From a Solution, α, (w, b) or (α, w, b). Returning bare vectors claims that they are optimal."""
     if answer is None:
         return Solution(status="returned nothing")
-    if not isinstance(answer, Solution):
-        names = ("alpha", "w", "b")[-len(answer) :] if isinstance(answer, tuple) else ("alpha",)
-        values = answer if isinstance(answer, tuple) else (answer,)
-        if len(names) != len(values) or names == ("b",):
-            raise TypeError("return alpha, (w, b), (alpha, w, b) or a Solution")
-        answer = Solution(**dict(zip(names, values, strict=True)), status="returned", claimed_optimal=True)
+    return _plain(answer if isinstance(answer, Solution) else _from_vectors(answer))
+
+
+def _from_vectors(answer: Any) -> Solution:
+    if isinstance(answer, tuple) and len(answer) not in (2, 3):
+        raise TypeError("return alpha, (w, b), (alpha, w, b) or a Solution")
+    alpha, w, b = (None, *answer)[-3:] if isinstance(answer, tuple) else (answer, None, None)
+    return Solution(alpha, w, b, status="returned", claimed_optimal=True)
+
+
+def _plain(answer: Solution) -> Solution:
+    """With NumPy's and Python's own types, whatever a layer wraps its values in."""
     b, objective = _flat(answer.b), _flat(answer.objective)
     return replace(
         answer,

@@ -31,6 +31,8 @@ def select(wanted: str | Path | Route) -> list[Route]:
     """`layer:solver`, a layer, `all`, `default`, `file.py`, `file.py::layer:solver`, or a route itself."""
     if isinstance(wanted, Route):
         return _usable([custom.from_object(wanted)])
+    if callable(wanted):
+        raise InputError('a function becomes a route under @harness.route("layer:solver")')
     name = str(wanted)
     file, _, only = name.partition("::")
     if file.endswith(".py"):

@@ -17,7 +17,7 @@ from harness.runner.cells import Cell, Parameters
 from harness.runner.listener import Listener
 from harness.runner.measuring import Measurer, measurement
 from harness.runner.messages import Repeat
-from harness.runner.pool import Batch, LocalPool, Pool
+from harness.runner.pool import Batch, Pool
 from harness.store.record import Measurement
 from harness.store.writer import Writer
 
@@ -37,19 +37,19 @@ class Campaign:
     def run(self, pool: Pool, stale: list[str], about: dict[str, Any]) -> None:
         started, foreign = time.monotonic(), environment.foreign_cpu_seconds()
         about = environment.describe() | about
-        with closing(pool):
-            self._check_data()
-            self._check_options()
-            if stale:
-                place = self._writer.supersede(stale)
-                self._listener.note(f"{len(stale)} stored rows are out of date and move to {place}")
-            self._writer.begin(about)
-            self._listener.planned(len(self._cells), len(self._cells) - len(self._pending))
-            for cell in set(self._cells) - set(self._pending):
-                self._remember(self._writer.folder.record(cell.name).row)
-            for measured in pool.measure(self._batches(), self._listener.working):
-                self._save(measured)
-        if isinstance(pool, LocalPool):
+        self._check_data()
+        self._check_options()
+        if stale:
+            place = self._writer.supersede(stale)
+            self._listener.note(f"{len(stale)} stored rows are out of date and move to {place}")
+        self._writer.begin(about)
+        self._listener.planned(len(self._cells), len(self._cells) - len(self._pending))
+        for cell in set(self._cells) - set(self._pending):
+            self._remember(self._writer.folder.record(cell.name).row)
+        for measured in pool.measure(self._batches(), self._listener.working):
+            self._save(measured)
+        if not self._bench.on_cluster:
+            pool.close()  # The workers' processor time counts as ours only once they have ended.
             busy = (environment.foreign_cpu_seconds() - foreign) / (time.monotonic() - started)
             self._writer.describe(about | {"other_cores_busy": round(max(busy, 0), 2)})
 

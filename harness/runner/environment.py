@@ -17,6 +17,7 @@ from harness.routes.selection import version
 from harness.routes.table import ROUTES
 
 SHARED = ("numpy", "scipy")
+CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 
 
 @cache
@@ -41,6 +42,15 @@ def route_versions(route: Route) -> tuple[str | None, str | None]:
 def cores() -> int:
     """Those that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def free_bytes() -> int:
+    """A container sees all of the machine's memory, but is killed at its own limit."""
+    free = int(psutil.virtual_memory().available)
+    try:
+        return min(free, int(CONTAINER_MEMORY.read_text()))
+    except (OSError, ValueError):  # There is no such file, or it says "max".
+        return free
 
 
 @cache

@@ -14,6 +14,7 @@ import select
 import shutil
 import signal
 import sys
+import threading
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -36,6 +37,7 @@ def serve(scratch: str, forks: bool, modules: list[str]) -> None:
         for line in requests:
             folder = Path(json.loads(line))
             if not forks:
+                threading.Thread(target=_follow, args=(requests.fileno(),), daemon=True).start()
                 send(pid=os.getpid())
                 job.run(folder, send)
                 os._exit(0)
@@ -48,6 +50,12 @@ def serve(scratch: str, forks: bool, modules: list[str]) -> None:
 
 def _send(events: int, **event: Any) -> None:
     os.write(events, (json.dumps(event) + "\n").encode())  # A short write is atomic, even under SIGKILL.
+
+
+def _follow(requests: int) -> None:
+    """Ends a process that does its one job itself, when its input closes."""
+    os.read(requests, 1)
+    os._exit(1)
 
 
 def _fork(folder: Path, send: job.Send, requests: int) -> int:

@@ -1,8 +1,10 @@
 """Expands a suite into its cells, without reading any data."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
 from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -26,9 +28,11 @@ def expand(suite: Suite) -> list[Cell]:
     if (count := sum(_count(group, len(routes)) for group, routes in plans)) > MAX_CELLS:
         raise InputError(f"the grid has {count:,} cells and the limit is {MAX_CELLS:,}: split the suite")
     cells: dict[str, Cell] = {}
+    meanings: dict[tuple[str, str], object] = {}
     for group, routes in plans:
         for cell in _cells(group, routes):
-            _refuse_namesakes(cells.setdefault(cell.name, cell), cell)
+            cells.setdefault(cell.name, cell)
+            _refuse_namesakes(cell, meanings)
     if not cells:
         raise InputError(
             "nothing to run: hinge-primal takes only the linear kernel, "
@@ -37,11 +41,21 @@ def expand(suite: Suite) -> list[Cell]:
     return list(cells.values())
 
 
-def _refuse_namesakes(first: Cell, second: Cell) -> None:
-    if first.source.fingerprint != second.source.fingerprint:
-        raise InputError(f"two different data sets are called {first.source.name}: give one a `name`")
-    if (first.route.options, first.route.source) != (second.route.options, second.route.source):
-        raise InputError(f"two different routes are called {first.route.name}: rename one")
+def _refuse_namesakes(cell: Cell, meanings: dict[tuple[str, str], object]) -> None:
+    """Rows are stored, grouped and compared by these names, so each must mean one thing."""
+
+    def clashes(kind: str, name: str, *meaning: object) -> bool:
+        return meanings.setdefault((kind, name), meaning) != meaning
+
+    if clashes("data", cell.instance, cell.source.fingerprint):
+        raise InputError(f"two different data sets are called {cell.source.name}: give one a `name`")
+    if clashes("route", cell.route.name, repr(sorted(cell.route.options.items())), cell.route.source):
+        raise InputError(f"two different routes are called {cell.route.name}: rename one")
+    if clashes("cell", cell.name, cell.tolerance, cell.repeats, cell.time_limit):
+        raise InputError(
+            f"two groups ask for {cell.route.name} on {cell.source.name} and differ only in "
+            "tolerance, repeats or time-limit: give one a `name`"
+        )
 
 
 def _routes(group: Problems) -> list[Route]:
@@ -74,22 +88,18 @@ def _pairs(group: Problems) -> list[tuple[KernelName, Formulation]]:
 
 
 def _count(group: Problems, routes: int) -> int:
-    problems = 0
-    for kernel, formulation in _pairs(group):
-        size = 1
-        for values in _axes(group, kernel, formulation).values():
-            size *= len(values)
-        problems += size
+    problems = sum(prod(map(len, _axes(group, *pair).values())) for pair in _pairs(group))
     data = len(group.data) * len(group.seed) * len(group.sample or [None])
     return data * problems * routes * len(group.strategy) * len(group.settings)
 
 
 def sources(group: Problems) -> Iterator[Source]:
-    values = ((field.name, getattr(group, field.name, field.default)) for field in fields(DataSpec))
-    shared = DataSpec(**{key: tuple(value) if isinstance(value, list) else value for key, value in values})
+    values: dict[str, Any] = {field.name: getattr(group, field.name) for field in fields(DataSpec)}
+    shared = replace(DataSpec(**values), positive=tuple(group.positive), ignore=tuple(group.ignore))
     names = [identity.name(replace(shared, data=data)) for data in group.data]
+    counts = Counter(names)
     for index, (data, name) in enumerate(zip(group.data, names, strict=True)):
-        if names.count(name) > 1:
+        if counts[name] > 1:
             name = (
                 f"{Path(data).resolve().parent.name}/{name}"
                 if isinstance(data, str | Path)

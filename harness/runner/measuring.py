@@ -10,7 +10,7 @@ from typing import Any
 from harness.data.dataset import Dataset
 from harness.routes.solving import strategy_for
 from harness.runner import environment, footprint, judging, reuse
-from harness.runner.bench import Bench
+from harness.runner.bench import GB, Bench
 from harness.runner.cells import Cell
 from harness.runner.messages import SETTLED, Job, Repeat
 from harness.runner.posing import penalty, pose
@@ -21,30 +21,29 @@ from harness.store.record import Measurement, Record
 
 class Measurer:
     def __init__(self, bench: Bench) -> None:
-        self._bench = bench
-        self._memory = bench.memory_bytes()
+        self.bench = bench
         self._supervisor = Supervisor(bench.modules, bench.threads)
 
     def close(self) -> None:
         self._supervisor.close()
 
     def repeat(self, cell: Cell, dataset: Dataset, progress: Callable[[str], None], **role: bool) -> Repeat:
-        job = Job(cell, self._bench.threads, self._memory, **role)
-        return self._supervisor.run(job, dataset, self._memory, progress)
+        job = Job(cell, self.bench.threads, self.bench.memory_bytes, **role)
+        return self._supervisor.run(job, dataset, progress)
 
     def measure(
         self, cells: Sequence[Cell], dataset: Dataset, progress: Callable[[str], None] = lambda _: None
     ) -> Iterator[Measurement]:
         """The cells of one problem, their repeats interleaved so that drift touches them alike."""
-        svm = pose(dataset, cells[0].parameters)
+        svm, limit = pose(dataset, cells[0].parameters), self.bench.memory_bytes
         running: dict[Cell, list[Repeat]] = {}
         for cell in cells:
-            need = footprint.least_bytes(svm, judging.method_of(cell, self._bench.threads, self._memory))
-            if need <= self._memory:
+            need = footprint.least_bytes(svm, judging.method_of(cell, self.bench.threads, limit))
+            if need <= limit:
                 running[cell] = []
                 continue
-            reason = f"needs at least {need / 2**30:.3g} GB, and the limit is {self._memory / 2**30:.3g} GB"
-            yield measurement(cell, dataset, self._bench, [Repeat.failed("skipped", reason)])
+            reason = f"needs at least {need / GB:.3g} GB, and the limit is {limit / GB:.3g} GB"
+            yield measurement(cell, dataset, self.bench, [Repeat.failed("skipped", reason)])
         exhibited = False
         while running:
             for cell, repeats in list(running.items()):
@@ -54,7 +53,7 @@ class Measurer:
                 repeats.append(self.repeat(cell, dataset, tell, first=not repeats, exhibit=not exhibited))
                 exhibited = exhibited or bool(repeats[-1].exhibit)
                 if len(repeats) == cell.repeats or repeats[-1].columns["verdict"] != "certified":
-                    yield measurement(cell, dataset, self._bench, running.pop(cell))
+                    yield measurement(cell, dataset, self.bench, running.pop(cell))
 
 
 def measurement(cell: Cell, dataset: Dataset, bench: Bench, repeats: Sequence[Repeat]) -> Measurement:
@@ -71,7 +70,7 @@ def measurement(cell: Cell, dataset: Dataset, bench: Bench, repeats: Sequence[Re
         row |= _middle(timings) | {"seconds_predict": answer.seconds.get("predict"), "repeats": len(timings)}
     row["peak_mb"] = max(repeat.peak_bytes for repeat in repeats) / 2**20 or None
     record = Record(
-        row=row,
+        row={name: None if value != value else value for name, value in row.items()},  # NaN is unknown.
         timings=timings,
         request=request_of(cell, bench.threads, bench.memory_limit),
         key=reuse.key(cell, bench),

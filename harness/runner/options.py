@@ -1,11 +1,13 @@
 """The options of a run, under the names that flags, suite files and `harness.run` share."""
 
+import json
+import math
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from harness.data.spec import Missing, Scale
 from harness.errors import InputError
@@ -47,13 +49,24 @@ def _gamma(value: Any) -> Any:
 
 
 def _class_weight(value: Any) -> Any:
-    if isinstance(value, Mapping):
+    if isinstance(value, Mapping) and value:
         return {str(label): weight for label, weight in value.items()}
     if value == "balanced":
         return {}
     if not isinstance(value, str) or not all("=" in pair for pair in value.split(",")):
         raise ValueError("should be balanced, or LABEL=WEIGHT pairs such as yes=5")
     return dict(pair.rsplit("=", 1) for pair in value.split(","))
+
+
+def _solver_option(value: Any) -> Any:
+    """As JSON holds it, since it is stored and compared in that form. Solvers take NaN without a word."""
+    try:
+        text = json.dumps(value, default=lambda scalar: scalar.item())
+    except (AttributeError, TypeError, ValueError):
+        raise ValueError("should be numbers, text, true or false") from None
+    if isinstance(plain := json.loads(text), float) and math.isnan(plain):
+        raise ValueError("should be numbers")
+    return plain
 
 
 Grid = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
@@ -72,18 +85,18 @@ class Tuning(Options):
 
     name: Annotated[str, Field(pattern=r"^[\w.+-]+$")]
     route: Any
-    options: dict[str, Any] = {}
+    options: dict[str, Annotated[Any, AfterValidator(_solver_option)]] = {}
 
 
 class Problems(Options):
     """A grid of problems and routes. Every list spans a dimension."""
 
     data: Annotated[list[Any], BeforeValidator(_sources), Field(min_length=1)]
-    name: str | None = None
+    name: Annotated[str, Field(min_length=1)] | None = None
     test: Any = None
     test_fraction: Annotated[Positive, Field(lt=1)] | None = None
     sample: Grid[Annotated[Whole, Field(ge=2)]] | None = None
-    seed: Grid[Annotated[Whole, Field(ge=0)]] = [0]
+    seed: Grid[Annotated[Whole, Field(ge=0, lt=2**63)]] = [0]
     label: Text | None = None
     positive: Annotated[list[str], BeforeValidator(_words)] = []
     ignore: Annotated[list[Text], BeforeValidator(_listed)] = []
@@ -111,7 +124,7 @@ class Run(Options):
     """What holds for a whole run."""
 
     description: str = ""
-    memory_limit: Positive | None = None
+    memory_limit: Annotated[Positive, Field(le=1e6)] | None = None
     threads: Annotated[Whole, Field(ge=1, le=1024)] | None = None
     jobs: Annotated[Whole, Field(ge=1, le=256)] = 1
     scheduler: Any = None

@@ -1,24 +1,23 @@
 """The part of a cluster run that lives in a Dask worker: the same `Measurer`, kept warm between cells."""
 
 import pickle
-import socket
 import threading
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import distributed
+from distributed.comm import get_address_host
 
 from harness.data.dataset import Dataset
+from harness.errors import InputError
 from harness.runner import environment
 from harness.runner.bench import Bench
-from harness.runner.cells import Cell
 from harness.runner.measuring import Measurer
+from harness.runner.reuse import Packages, Place
 from harness.store.record import Measurement
 
 NAME = "svm-harness"
-KEPT_DATASETS = 4
 IDLE_SECONDS = 60
 """After this long without a cell, a run is taken to have been killed."""
 
@@ -28,6 +27,7 @@ class _Run:
     datasets: dict[str, Dataset] = field(default_factory=dict)
     idle: list[Measurer] = field(default_factory=list)
     busy: dict[Any, Measurer] = field(default_factory=dict)
+    """By Dask's key of the task."""
     used: float = field(default_factory=time.monotonic)
 
 
@@ -45,13 +45,15 @@ class Outpost(distributed.WorkerPlugin):  # type: ignore[misc]
         threading.Thread(target=self._sweep, daemon=True).start()
 
     def teardown(self, worker: Any) -> None:
-        self._stopped.set()  # Each fork server sees the worker go, and follows it.
+        self._stopped.set()
+        for name in list(_runs):  # A worker that is told to stop would wait for its cells.
+            release(name)
 
     def transition(self, key: Any, start: str, finish: str, **details: Any) -> None:
-        if finish == "cancelled":
-            for name, run in list(_runs.items()):
-                if key in run.busy:
-                    threading.Thread(target=release, args=(name,), daemon=True).start()
+        if finish in ("released", "cancelled"):
+            for run in list(_runs.values()):
+                if measurer := run.busy.pop(key, None):
+                    threading.Thread(target=measurer.close, daemon=True).start()
 
     def _sweep(self) -> None:
         while not self._stopped.wait(IDLE_SECONDS / 10):
@@ -60,20 +62,16 @@ class Outpost(distributed.WorkerPlugin):  # type: ignore[misc]
                     release(name)
 
 
-def describe(dask_worker: Any) -> tuple[str, int, str]:
-    return socket.gethostname(), dask_worker.state.nthreads, environment.code_digest()
+def place(asked: Bench, slots: dict[str, int], packages: set[Packages], code: str, dask_worker: Any) -> Place:
+    _require_code(code, dask_worker)
+    return Place.here(_bench(asked, slots, dask_worker), packages)
 
 
-def place(wish: Bench, slots: dict[str, int], packages: Sequence[tuple[str, ...]], dask_worker: Any) -> Any:
-    return _bench(wish, slots, dask_worker), {each: environment.software(each) for each in packages}
-
-
-def keep(name: str, fingerprint: str, dataset: Dataset) -> None:
+def keep(name: str, fingerprint: str, dataset: Dataset, spent: list[str]) -> None:
     with _guard:
-        datasets = _runs.setdefault(name, _Run()).datasets
-        datasets[fingerprint] = dataset
-        if len(datasets) > KEPT_DATASETS:
-            del datasets[next(iter(datasets))]
+        run = _runs.setdefault(name, _Run())
+        run.datasets = {key: kept for key, kept in run.datasets.items() if key not in spent}
+        run.datasets[fingerprint], run.used = dataset, time.monotonic()
 
 
 def release(name: str) -> None:
@@ -84,27 +82,38 @@ def release(name: str) -> None:
         measurer.close()
 
 
-def measure(name: str, pickled: bytes, wish: Bench, slots: dict[str, int]) -> Measurement | str:
+def measure(name: str, code: str, pickled: bytes) -> Measurement | str:
     """The cell's measurement, or this worker's address if it needs the data first."""
     worker = distributed.get_worker()
-    cell: Cell = pickle.loads(pickled)
-    key = worker.get_current_task()
+    _require_code(code, worker)  # It may have joined after the run began.
+    try:
+        cell, asked, slots = pickle.loads(pickled)
+    except ImportError as error:
+        raise InputError(f"a route needs what the Dask worker at {worker.address} lacks: {error}") from error
+    key, bench = worker.get_current_task(), _bench(asked, slots, worker)
     with _guard:
         run = _runs.setdefault(name, _Run())
         if (dataset := run.datasets.get(cell.source.fingerprint)) is None:
             return str(worker.address)
-        measurer = run.busy[key] = run.idle.pop() if run.idle else Measurer(_bench(wish, slots, worker))
+        measurer = run.busy[key] = run.idle.pop() if run.idle else Measurer(bench)
+    if measurer.bench.jobs != bench.jobs:
+        measurer.bench = bench  # A worker has joined or left this machine.
     try:
         return next(measurer.measure([cell], dataset))
+    except InterruptedError:
+        raise distributed.Reschedule from None  # If anyone still wants the cell, another worker takes it.
     finally:
         with _guard:
-            run.idle.append(run.busy.pop(key))
             run.used = time.monotonic()
+            if run.busy.pop(key, None):
+                run.idle.append(measurer)
 
 
-def _bench(wish: Bench, slots: dict[str, int], worker: Any) -> Bench:
-    own = worker.state.nthreads
-    granted = worker.memory_manager.memory_limit
-    return replace(
-        wish, jobs=max(slots.get(socket.gethostname(), 0), own), granted=granted and granted // own
-    ).here()
+def _require_code(code: str, worker: Any) -> None:
+    if code != environment.code_digest():
+        raise InputError(f"the Dask worker at {worker.address} has another version of svm-harness")
+
+
+def _bench(asked: Bench, slots: dict[str, int], worker: Any) -> Bench:
+    own, granted = worker.state.nthreads, worker.memory_manager.memory_limit
+    return asked.placed(max(slots.get(get_address_host(worker.address), 0), own), granted and granted // own)

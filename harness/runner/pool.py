@@ -22,8 +22,8 @@ class Pool(Protocol):
 
 
 class LocalPool:
-    def __init__(self, bench: Bench) -> None:
-        self._measurers = [Measurer(bench) for _ in range(bench.jobs)]
+    def __init__(self, bench: Bench, cells: int) -> None:
+        self._measurers = [Measurer(bench) for _ in range(min(bench.jobs, cells))]
         self._threads = ThreadPoolExecutor(bench.jobs)
 
     def close(self) -> None:
@@ -48,11 +48,12 @@ class LocalPool:
                 idle.put(measurer)
 
         futures = (self._threads.submit(one, cell, dataset) for cells, dataset in batches for cell in cells)
-        for future in as_they_finish(futures, len(self._measurers) + 1):
+        # As many wait as run, so that no job is idle while rows are saved or the next data set is read.
+        for future in _as_they_finish(futures, 2 * len(self._measurers)):
             yield future.result()
 
 
-def as_they_finish(futures: Iterable[Future[Measurement]], window: int) -> Iterator[Future[Measurement]]:
+def _as_they_finish(futures: Iterable[Future[Measurement]], window: int) -> Iterator[Future[Measurement]]:
     """Draws on `futures` only as far as keeps `window` of them open, so a long study costs no more memory."""
     remaining, running = iter(futures), set[Future[Measurement]]()
     while True:

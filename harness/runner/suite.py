@@ -1,5 +1,6 @@
 """A suite: a TOML file's options with the caller's laid over them."""
 
+import os
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -28,9 +29,11 @@ def built_in() -> dict[str, Path]:
 def load(suite: str | Path | None, given: Mapping[str, Any]) -> Suite:
     """`given` wins over each [[problems]] table, which wins over the top of the file."""
     given = _named({key: value for key, value in given.items() if value is not None}, "")
+    if not isinstance(suite, str | os.PathLike | None):
+        raise InputError("the first argument is a suite's name or file: pass data as data=...")
     if suite is None and "data" not in given:
         suite = "quick"
-    path = None if suite is None else built_in().get(str(suite), Path(suite).expanduser())
+    path = None if suite is None else built_in().get(str(suite), _home(suite))
     where = f"{path.name}: " if path else ""
     top = _read(path) if path else {}
     tables = top.pop("problems", [{}])
@@ -49,7 +52,14 @@ def load(suite: str | Path | None, given: Mapping[str, Any]) -> Suite:
         problems.append(validated(Problems, merged, where))
         if "kernel" not in merged and (idle := merged.keys() & {"gamma", "degree", "coef0"}):
             raise InputError(f"{where}{min(idle)} has no effect on the default linear kernel: name a kernel")
-    return Suite(path and path.stem, problems, validated(Run, part(top, True) | part(given, True), ""))
+    run = validated(Run, part(top, True) | part(given, True), "")
+    if run.scheduler is not None and run.jobs > 1:
+        raise InputError("jobs has no effect with a scheduler: each thread of a Dask worker runs one cell")
+    return Suite(path.stem if path else None, problems, run)
+
+
+def _home(path: str | Path) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on an unknown user)
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -97,6 +107,6 @@ def _beside(values: dict[str, Any], folder: Path) -> dict[str, Any]:
             if key == "route"
             else key in ("data", "test") and value not in BUILTIN
         )
-        return str(folder / Path(value).expanduser()) if is_path or key == "out" else value
+        return str(folder / _home(value)) if is_path or key == "out" else value
 
     return {key: located(key, value) for key, value in values.items()}

@@ -12,7 +12,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
@@ -21,12 +21,15 @@ import cloudpickle
 import psutil
 
 from harness.data.dataset import Dataset
+from harness.runner.bench import GB
+from harness.runner.family import Family
 from harness.runner.messages import JOB, LOG, RESULT, Job, Repeat
 
 FORKS = hasattr(os, "fork")
 POLL_SECONDS = 0.02
 START_SECONDS = 300.0
 MAX_LOG_BYTES = 200_000
+SERVER_LOG = "server-log"
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
 BOOTSTRAP = (
     "import json, sys; sys.path[:], *arguments = json.loads(sys.argv[1]);"
@@ -36,6 +39,10 @@ BOOTSTRAP = (
 
 class Supervisor:
     """One job at a time. It starts loading the layers at once, so make it before reading data."""
+
+    _server: subprocess.Popen[bytes]
+    _dataset: Dataset | None
+    """The one that the scratch folder holds."""
 
     def __init__(self, modules: Iterable[str], threads: int) -> None:
         self._modules, self._threads = list(dict.fromkeys(modules)), threads
@@ -47,13 +54,25 @@ class Supervisor:
             self._closed = True
             self._stop()
 
-    def run(self, job: Job, dataset: Dataset, memory_bytes: int, progress: Callable[[str], None]) -> Repeat:
-        with self._guard:
-            if self._closed:
-                raise InterruptedError("the run was stopped")
+    def run(self, job: Job, dataset: Dataset, progress: Callable[[str], None]) -> Repeat:
+        with self._open():
             if self._server.poll() is not None:
                 self._stop()
                 self._start()
+            self._hand_over(job, dataset)
+        repeat = self._watch(job, progress)
+        with self._open():
+            return replace(repeat, log=self._log())
+
+    @contextlib.contextmanager
+    def _open(self) -> Iterator[None]:
+        """Keeps another thread from closing meanwhile. A worker that we ended is no result of its cell."""
+        with self._guard:
+            if self._closed:
+                raise InterruptedError("the run was stopped")
+            yield
+
+    def _hand_over(self, job: Job, dataset: Dataset) -> None:
         scratch = self._scratch
         if self._dataset is not dataset:
             self._dataset = None
@@ -66,14 +85,14 @@ class Supervisor:
         assert self._server.stdin
         with contextlib.suppress(BrokenPipeError):
             self._server.stdin.write(json.dumps(str(scratch)).encode() + b"\n")
-        return replace(self._watch(job, memory_bytes, progress), log=_tail(scratch / LOG))
 
-    def _watch(self, job: Job, memory_bytes: int, progress: Callable[[str], None]) -> Repeat:
+    def _watch(self, job: Job, progress: Callable[[str], None]) -> Repeat:
+        memory_bytes = job.memory_bytes
         out_of_memory = Repeat.failed(
-            "out_of_memory", f"passed the memory limit of {memory_bytes / 2**30:.3g} GB"
+            "out_of_memory", f"passed the memory limit of {memory_bytes / GB:.3g} GB"
         )
         deadline, overdue = time.monotonic() + START_SECONDS, "the worker did not start"
-        child: psutil.Process | None = None
+        child: Family | None = None
         failure, peak, latest = None, 0, ""
         while True:
             event: dict[str, Any] = {}
@@ -86,8 +105,8 @@ class Supervisor:
             if "progress" in event:
                 progress(latest := event["progress"])
             with contextlib.suppress(psutil.NoSuchProcess):
-                child = psutil.Process(event["pid"]) if "pid" in event else child
-                peak = max(peak, child.memory_info().rss if child else 0)
+                child = Family(event["pid"]) if "pid" in event else child
+                peak = max(peak, child.resident_bytes() if child else 0)
                 if failure is None and peak > memory_bytes:
                     failure = out_of_memory
                 if failure is None and time.monotonic() > deadline and self._events.empty():
@@ -95,11 +114,11 @@ class Supervisor:
                 if failure:
                     (child or self._server).kill()
         if event["exit"] is None:  # The server itself has ended.
-            with contextlib.suppress(psutil.NoSuchProcess):
-                if child:
-                    child.kill()
             event["exit"] = self._server.wait()
-        repeat = failure or self._result(event["exit"])
+            if child:
+                child.kill()
+        with self._open():
+            repeat = failure or self._result(event["exit"])
         peak = max(peak, repeat.peak_bytes)
         if peak > memory_bytes:
             repeat = out_of_memory
@@ -112,15 +131,23 @@ class Supervisor:
             repeat: Repeat = pickle.loads((self._scratch / RESULT).read_bytes())
             return repeat
         cause = f"was ended by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
-        last_words = _tail(self._scratch / LOG).strip().rpartition("\n")[2][:200]
+        # The stack that Python prints on a fatal signal follows what the solver had to say.
+        last_words = self._log().partition("Fatal Python error")[0].strip().rpartition("\n")[2][:200]
         return Repeat.failed("crashed", f"the worker {cause}" + (last_words and f" after: {last_words}"))
+
+    def _log(self) -> str:
+        """The job's, or the server's if no job began."""
+        log = self._scratch / LOG
+        with (log if log.exists() else self._scratch / SERVER_LOG).open("rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - MAX_LOG_BYTES, 0))
+            return file.read(MAX_LOG_BYTES).decode(errors="replace")
 
     def _start(self) -> None:
         self._scratch = Path(tempfile.mkdtemp(prefix="svm-harness-"))
-        self._dataset: Dataset | None = None
+        self._dataset = None
         self._events: queue.Queue[dict[str, Any]] = queue.Queue()
         arguments = [[str(path) for path in sys.path], str(self._scratch), FORKS, self._modules]
-        with (self._scratch / LOG).open("wb") as log:
+        with (self._scratch / SERVER_LOG).open("wb") as log:
             self._server = subprocess.Popen(
                 [sys.executable, "-P", "-u", "-c", BOOTSTRAP, json.dumps(arguments)],
                 stdin=subprocess.PIPE,
@@ -160,11 +187,3 @@ def _relay(stream: IO[bytes], events: "queue.Queue[dict[str, Any]]") -> None:
         for line in lines:
             events.put(json.loads(line))
     events.put({"exit": None})
-
-
-def _tail(log: Path) -> str:
-    if not log.exists():
-        return ""
-    with log.open("rb") as file:
-        file.seek(max(log.stat().st_size - MAX_LOG_BYTES, 0))
-        return file.read().decode(errors="replace")

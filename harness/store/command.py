@@ -8,8 +8,8 @@ from harness.store.record import Record
 
 
 def repeat_command(record: Record) -> str:
-    """Empty if the data came from Python."""
-    if "data" not in record.request:
+    """Empty if the data or the route came from Python."""
+    if not record.request.keys() >= {"data", "route"}:
         return ""
     words = [f"--{flag}={text}" for flag, value in record.request.items() for text in _texts(flag, value)]
     return shlex.join(["svm-harness", "run", *words])

@@ -25,6 +25,12 @@ def replacing_path(path: Path, suffix: str = "") -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def remove_partial(folder: Path) -> None:
+    """What a killed process left under scratch names."""
+    for path in folder.glob(".*.partial"):
+        path.unlink()
+
+
 def write_bytes(path: Path, content: bytes) -> None:
     with replacing_path(path) as partial:
         partial.write_bytes(content)

@@ -88,7 +88,7 @@ class Folder:
         return path.read_text(encoding="utf-8", errors="replace") if path.exists() else ""
 
     def solution(self, cell: str) -> dict[str, Any]:
-        """Whichever exist of: alpha, w, b, objective, witness, decision_values, test_decision_values, diameter."""
+        """Any of alpha, w, b, objective, witness, decision_values, test_decision_values and diameter."""
         return self.arrays("solutions", cell)
 
     def exhibit(self, instance: str, fingerprint: str) -> dict[str, Any]:

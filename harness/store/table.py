@@ -67,10 +67,10 @@ def lines(rows: Iterable[Mapping[str, Any]], columns: Mapping[str, str], header:
 
 def read(path: Path, columns: Mapping[str, str]) -> pd.DataFrame:
     try:
-        types: Any = columns
-        table = pd.read_csv(
-            path, dtype=types, keep_default_na=False, na_values=[""], float_precision="round_trip"
-        )
+        # Numbers go through Python's parser, which is exact. That of older pandas is not.
+        types: Any = {name: TEXT if dtype == NUMBER else dtype for name, dtype in columns.items()}
+        table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
+        table = table.astype({name: NUMBER for name in table if columns.get(str(name)) == NUMBER})
     except (OSError, TypeError, ValueError) as error:
         raise InputError(
             f"cannot read {path}: {error}. Running the same command again rebuilds it"

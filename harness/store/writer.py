@@ -1,7 +1,7 @@
 """Writes a results folder, so that a stop at any moment loses no finished cell."""
 
 import shutil
-from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,10 +16,12 @@ from harness.store import datasets, files, table
 from harness.store.folder import MARKER, STAMP, Folder, exhibit_name
 from harness.store.record import Measurement, Record
 
+KINDS = ("cells", "solutions", "logs", "datasets", "exhibits")
 OURS = (
     *(MARKER, "results.csv", "repeats.csv", "environment.json", "report.html", "report.md", "report.tex"),
-    *("cells", "solutions", "logs", "datasets", "exhibits", "figures", "superseded"),
+    *(*KINDS, "figures", "superseded"),
 )
+TABLES = {"repeats.csv": table.REPEATS, "results.csv": table.RESULTS}
 LOCK = ".svm-harness.lock"
 MAX_FEATURE_NAMES = 10
 
@@ -32,16 +34,26 @@ class Writer:
         self._path = self.folder.path
         self._lock = FileLock(self._path / LOCK, timeout=0)
         self._resumes = False
+        self._described: set[str] = set()
 
     def __enter__(self) -> "Writer":
         self._resumes = self._is_ours()
         if self._resumes:
             self._acquire()
-            self._rebuild()
+            with ExitStack() as on_failure:
+                on_failure.callback(self._lock.release)
+                for kind in KINDS:
+                    files.remove_partial(self._path / kind)
+                self._rebuild()
+                on_failure.pop_all()
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
-        self._lock.release(force=True)
+        try:
+            if kind is KeyboardInterrupt and self._lock.is_locked:
+                self._rebuild()  # It may have come between a record and its row.
+        finally:
+            self._lock.release(force=True)
 
     def begin(self, environment: dict[str, Any]) -> None:
         if not self._resumes:
@@ -57,9 +69,11 @@ class Writer:
         files.write_json(self._path / "environment.json", environment)
 
     def add_dataset(self, fingerprint: str, dataset: Dataset, keep_arrays: bool) -> None:
-        path = self.folder.file("datasets", fingerprint, ".json")
-        if path.exists():
+        """Once in each run, as another release of a library may make other arrays from the same source."""
+        if fingerprint in self._described:
             return
+        self._described.add(fingerprint)
+        path = self.folder.file("datasets", fingerprint, ".json")
         if keep_arrays:
             files.write_arrays(path.with_suffix(".npz"), datasets.to_arrays(dataset))
         names = dataset.feature_names if dataset.X.shape[1] <= MAX_FEATURE_NAMES else ()
@@ -77,9 +91,12 @@ class Writer:
             name = exhibit_name(record.row["instance"], record.data)
             files.write_arrays(file("exhibits", name, ".npz"), measured.exhibit)
         files.write_bytes(file("logs", cell, ".log"), measured.log.encode())
-        files.write_json(file("cells", cell, ".json"), asdict(record))
-        files.append(self._path / "repeats.csv", table.lines(_repeats([record]), table.REPEATS))
-        files.append(self._path / "results.csv", table.lines([record.row], table.RESULTS))
+        self.amend(record)
+        for name, content in zip(TABLES, _lines(record), strict=True):
+            files.append(self._path / name, content)
+
+    def amend(self, record: Record) -> None:
+        files.write_json(self.folder.file("cells", record.row["cell"], ".json"), asdict(record))
 
     def supersede(self, cells: list[str]) -> Path:
         """Moves these cells into a results folder of their own, which `compare` can read."""
@@ -88,12 +105,19 @@ class Writer:
             archive.begin(self.folder.environment())
             for cell in cells:
                 record = self.folder.record(cell)
-                exhibit = self.folder.exhibit(record.row["instance"], record.data)
-                archive.add(Measurement(record, self.folder.solution(cell), self.folder.log(cell), exhibit))
-                for path in self._path.glob(f"datasets/{record.data}.*"):
-                    (place / "datasets").mkdir(exist_ok=True)
-                    if not (place / "datasets" / path.name).exists():
-                        shutil.copy(path, place / "datasets")
+                for parts in (
+                    ("datasets", record.data, ".json"),
+                    ("datasets", record.data, ".npz"),
+                    ("exhibits", exhibit_name(record.row["instance"], record.data), ".npz"),
+                    ("solutions", cell, ".npz"),
+                    ("logs", cell, ".log"),
+                    ("cells", cell, ".json"),
+                ):
+                    source, target = self.folder.file(*parts), archive.folder.file(*parts)
+                    if source.exists() and not target.exists():
+                        with files.replacing_path(target) as partial:
+                            shutil.copyfile(source, partial)
+            archive._rebuild()
         for cell in cells:
             self.folder.file("cells", cell, ".json").unlink()
         self._rebuild()
@@ -121,19 +145,18 @@ class Writer:
 
     def _rebuild(self) -> None:
         """Makes the tables agree with the records, and touches neither if they already do."""
-        records = sorted(self.folder.records(), key=lambda record: record.row["measured_at"])
-        for name, rows, columns in (
-            ("repeats.csv", _repeats(records), table.REPEATS),
-            ("results.csv", [record.row for record in records], table.RESULTS),
-        ):
-            path, content = self._path / name, table.lines(rows, columns, header=True)
+        entries = sorted((record.row["measured_at"], *_lines(record)) for record in self.folder.records())
+        for index, (name, columns) in enumerate(TABLES.items(), 1):
+            path = self._path / name
+            content = table.lines([], columns, header=True) + b"".join(entry[index] for entry in entries)
             if not path.exists() or sorted(path.read_bytes().splitlines()) != sorted(content.splitlines()):
                 files.write_bytes(path, content)
 
 
-def _repeats(records: Iterable[Record]) -> list[dict[str, Any]]:
-    return [
+def _lines(record: Record) -> tuple[bytes, bytes]:
+    """What the record adds to each of the tables."""
+    repeats = (
         {"cell": record.row["cell"], "repeat": number, **timing}
-        for record in records
         for number, timing in enumerate(record.timings, 1)
-    ]
+    )
+    return table.lines(repeats, table.REPEATS), table.lines([record.row], table.RESULTS)
