@@ -80,6 +80,8 @@ class Request:
     options: Mapping[str, Any] = field(default_factory=dict)
     verbose: bool = False
     phase: Callable[[str], AbstractContextManager[object]] = nullcontext
+    start: Solution | None = None
+    """A feasible α and an intercept near the optimum, for a solver that can use them."""
 
 
 class OptionError(ValueError):

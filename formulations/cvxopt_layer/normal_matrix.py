@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from formulations import sparsity
 from formulations.problems import Matrix, Vector
 
 Inverse = Callable[[Vector], Vector]
@@ -29,14 +29,8 @@ class _Columns:
     def __init__(self, Z: Matrix, y: Vector, is_rare: np.ndarray, dtype: Any) -> None:
         common, rare = np.flatnonzero(~is_rare), np.flatnonzero(is_rare)
         self._order = np.argsort(np.r_[common, len(is_rare), rare])
-        self._common, pieces = np.empty((len(y), len(common) + 1), dtype), []
+        self._common, self._rare = sparsity.split(Z, common, rare, 1, dtype)
         self._common[:, -1], self._step = y, max(BLOCK_ENTRIES // (len(common) + 1), len(common))
-        for first in range(0, len(y), self._step):
-            rows = slice(first, first + self._step)
-            block = Z[rows]
-            self._common[rows, :-1] = block[:, common].toarray() if sparse.issparse(Z) else block.take(common, 1)
-            pieces.append(sparse.csr_array(block[:, rare], dtype=dtype))
-        self._rare = sparse.vstack(pieces, format="csr")
 
     def product(self, d: Vector) -> Vector:
         weights, width = d.astype(self._common.dtype)[:, None], self._common.shape[1]
@@ -59,10 +53,7 @@ class NormalMatrix:
     def __init__(self, Z: Matrix, y: Vector) -> None:
         (m, n), self._Z, self._y = Z.shape, Z, y
         large = m * n * n >= SINGLE_FROM
-        self._is_rare = np.zeros(n, bool)
-        if large:
-            sample = Z[:: max(m // 2000, 1)]
-            self._is_rare = (sample != 0).sum(axis=0) < RARE_BELOW * sample.shape[0]
+        self._is_rare = sparsity.is_rare(Z, RARE_BELOW) if large else np.zeros(n, bool)
         self._single = _Columns(Z, y, self._is_rare, np.float32) if large and m > 2 * n else None
         self._double: _Columns | None = None
 
@@ -73,7 +64,9 @@ class NormalMatrix:
             heavy = d > HEAVY * np.quantile(d, 1 - 2 * len(self._is_rare) / len(d))
             whole = light = self._single.product(np.where(heavy, 0, d))
             if heavy.any():
-                whole = light + _Columns(self._Z[heavy], self._y[heavy], self._is_rare, np.float64).product(d[heavy])
+                whole = light + _Columns(self._Z[heavy], self._y[heavy], self._is_rare, np.float64).product(
+                    d[heavy]
+                )
             with suppress(ArithmeticError):
                 inverse = factorise(whole)
                 if _amplification(inverse, light) * np.finfo(np.float32).eps < STEP_ERROR:

@@ -9,7 +9,7 @@ import numpy as np
 from cvxopt import solvers
 
 from formulations import highs
-from formulations.cvxopt_layer import kkt, models, native_highs
+from formulations.cvxopt_layer import kkt, models, native_highs, warm_start
 from formulations.cvxopt_layer.matrices import QP, view
 from formulations.problems import (
     HardMarginDual,
@@ -70,12 +70,13 @@ def _cvxopt(problem: Problem, qp: QP, request: Request) -> tuple[Solution, Point
     if unknown := sorted(set(request.options) - set(OPTIONS)):
         raise OptionError(f"CVXOPT would ignore {', '.join(unknown)}; it reads {', '.join(OPTIONS)}")
     with request.phase("translate"):
-        if request.solver == "structured":
-            P, G, A = qp.P, qp.G, qp.A
-            extras = {"kktsolver": kkt.solver_for(problem)}
-        else:
-            P, G, A = (blocks and blocks.to_cvxopt(len(qp.q)) for blocks in (qp.P, qp.G, qp.A))
-            extras = {}
+        matrices: list[Any] = [qp.P, qp.G, qp.A]
+        structured = request.solver == "structured"
+        P, G, A = matrices if structured else (M and M.to_cvxopt(len(qp.q)) for M in matrices)
+        extras = {
+            "kktsolver": kkt.solver_for(problem) if structured else None,
+            "initvals": warm_start.initial_values(problem, request.start),
+        }
     with request.phase("solve"):
         options = {**request.options, "show_progress": request.verbose}
         try:

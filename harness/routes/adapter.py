@@ -19,7 +19,9 @@ class Adapter:
         self.options: dict[str, Any] = {}
         """Those of the latest call."""
 
-    def solve(self, problem: Problem | Svm, accuracy: float, verbose: bool = False) -> Solution:
+    def solve(
+        self, problem: Problem | Svm, accuracy: float, verbose: bool = False, start: Solution | None = None
+    ) -> Solution:
         module, solver, watch = self._module, self._route.solver, self._watch
         self.options = {
             **module.required_options(solver, self._threads),
@@ -29,7 +31,8 @@ class Adapter:
         with watch.phase("build"):
             gc.collect(0)  # The previous call's model, since the collector is paused.
         before = watch.seconds["solve"]
-        solution: Solution = module.solve(problem, Request(solver, self.options, verbose, watch.phase))
+        request = Request(solver, self.options, verbose, watch.phase, start if self._tuned else None)
+        solution: Solution = module.solve(problem, request)
         if solution.native_seconds:
             watch.move(
                 max(watch.seconds["solve"] - before - solution.native_seconds, 0), "solve", "translate"

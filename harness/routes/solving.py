@@ -127,8 +127,10 @@ class _Attempts:
             moved, restore = conditioning.moved_to_origin(svm) if method.tuned else (svm, lambda same: same)
             return restore(adapter.solve(moved, accuracy, method.verbose)), 1.0
         if self._strategy == "working-set":
+            # The largest subproblem takes half as much memory as the cache.
+            largest = math.isqrt(method.cache_bytes // 2 // (8 + method.route.bytes_per_entry))
             plan = driver.Plan(
-                method.route.subproblem_rows, method.tolerance, method.cache_bytes, method.tuned
+                method.route.subproblem_rows, largest, method.tolerance, method.cache_bytes, method.tuned
             )
             return driver.solve(svm, adapter.solve, plan, self._observer.progress), 1.0
         primal = method.formulation == "hinge-primal"

@@ -1,5 +1,7 @@
 """Column operations that treat dense and sparse matrices alike, and keep the sparse ones sparse."""
 
+import math
+
 import numpy as np
 from scipy import sparse
 
@@ -10,7 +12,7 @@ EPS = float(np.finfo(np.float64).eps)
 
 def rounding(terms: int) -> float:
     """The error allowed for a sum of this many terms, relative to the sum of their magnitudes."""
-    return EPS * (2 + terms**0.5 / 8)
+    return EPS * (2 + math.sqrt(terms) / 8)
 
 
 def dense(X: Matrix) -> Vector:
@@ -21,6 +23,11 @@ def nonzero_columns(X: Matrix) -> np.ndarray:
     """At least one column, so that no matrix is ever empty."""
     used = np.unique(X.indices) if sparse.issparse(X) else np.flatnonzero(X.any(axis=0))
     return used if len(used) else np.zeros(1, int)
+
+
+def stored_columns(X: Matrix) -> np.ndarray:
+    """Those that take up memory: a sparse matrix may be far wider than the columns that it uses."""
+    return nonzero_columns(X) if sparse.issparse(X) else np.arange(X.shape[1])
 
 
 def take_columns(X: Matrix, columns: np.ndarray) -> Matrix:

@@ -11,14 +11,14 @@ from scipy.spatial.distance import cdist
 from formulations.problems import Matrix, Vector
 from harness.svm import columns, tiles
 from harness.svm.kernel import Kernel
+from harness.svm.products import Layout, products
 
-DENSE_FROM = 0.02
-"""From this density the BLAS beats a sparse product."""
-MAX_DENSE_ENTRIES = 200_000_000
 FEW_COLUMNS = 8
 """So few columns are cheap to subtract one by one, which is exact where expanding the square is not."""
 MAX_EXPONENT = 300.0
 """The largest γ‖x‖² at which ‖x‖² + ‖z‖² - 2 x·z keeps enough digits."""
+LEAST_EXPONENT = {4: -40, 8: -300}
+"""By bytes of precision. Smaller values would be subnormal in later products, which is many times slower."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,8 @@ class Gram(ABC):
     roundings = 1.0
     """Its error is at most this many roundings of that bound."""
     offset = 0.0
+    work = 0.0
+    """About how many multiplications an entry takes."""
 
     @abstractmethod
     def embed(self, X: Matrix) -> Points: ...
@@ -65,9 +67,12 @@ class Gram(ABC):
     def block(self, left: Points, right: Points) -> Vector:
         result = np.empty((len(left), len(right)), left.dtype)
 
+        pieces = _pieces(right)
+
         def fill(rows: slice) -> None:
-            for others in tiles.spans(len(right), 2 * tiles.SIDE):
-                result[rows, others] = self.tile(left[rows], right[others])
+            some = left[rows]
+            for span, others in pieces:
+                result[rows, span] = self.tile(some, others)
 
         tiles.each(fill, tiles.spans(len(left)))
         return result
@@ -75,14 +80,23 @@ class Gram(ABC):
     def times(self, left: Points, right: Points, coefficients: Vector) -> Vector:
         """block(left, right) @ coefficients, without ever holding the block."""
         result = np.zeros((len(left), *coefficients.shape[1:]))
-        weights = coefficients.astype(left.dtype)
+        weights, pieces = coefficients.astype(left.dtype), _pieces(right)
 
         def fill(rows: slice) -> None:
-            for others in tiles.spans(len(right), 2 * tiles.SIDE):
-                result[rows] += self.tile(left[rows], right[others]) @ weights[others]
+            some = left[rows]
+            for span, others in pieces:
+                # The shorter side goes first, since a tile copies that one.
+                short = len(others) < len(some)
+                result[rows] += (self.tile(others, some).T if short else self.tile(some, others)) @ weights[
+                    span
+                ]
 
-        tiles.each(fill, tiles.spans(len(left)))
+        tiles.each(fill, tiles.across(len(left), len(right)))
         return result
+
+
+def _pieces(points: Points) -> list[tuple[slice, Points]]:
+    return [(span, points[span]) for span in tiles.spans(len(points), 2 * tiles.SIDE)]
 
 
 def gram_of(X: Matrix, kernel: Kernel) -> Gram:
@@ -91,15 +105,6 @@ def gram_of(X: Matrix, kernel: Kernel) -> Gram:
     if kernel.name == "rbf":
         return _Radial(X, kernel.gamma)
     return _Polynomial(X, kernel if kernel.name == "poly" else Kernel("poly", 1.0, 1, 0.0))
-
-
-def _worth_dense(X: Matrix) -> bool:
-    entries = X.shape[0] * X.shape[1]
-    return not sparse.issparse(X) or (X.nnz >= DENSE_FROM * entries and entries <= MAX_DENSE_ENTRIES)
-
-
-def _stored(X: Matrix, dense: bool) -> Matrix:
-    return columns.dense(X) if dense else sparse.csr_array(X)
 
 
 class _Precomputed(Gram):
@@ -116,17 +121,19 @@ class _Precomputed(Gram):
 
 class _Polynomial(Gram):
     def __init__(self, X: Matrix, kernel: Kernel) -> None:
-        self._kernel, self._used = kernel, columns.nonzero_columns(X)
-        self._dense = _worth_dense(columns.take_columns(X, self._used))
-        self.points = self.embed(X)
-        self.sizes = (columns.squared_norms(self.points.parts[0]) + abs(kernel.coef0)) ** (kernel.degree / 2)
-        self.roundings = float(kernel.degree)
+        self._kernel, self._used = kernel, columns.stored_columns(X)
+        used = columns.take_columns(X, self._used)
+        self._layout = Layout.of(used, np.arange(used.shape[1]))
+        self.points = Points(self._layout.arrange(used))
+        self.sizes = (kernel.gamma * columns.squared_norms(used) + abs(kernel.coef0)) ** (kernel.degree / 2)
+        self.roundings, self.work = float(kernel.degree), self._layout.work
 
     def embed(self, X: Matrix) -> Points:
-        return Points((_stored(columns.take_columns(X, self._used), self._dense) * self._kernel.gamma**0.5,))
+        return Points(self._layout.arrange(columns.take_columns(X, self._used)))
 
     def tile(self, left: Points, right: Points) -> Any:
-        base = columns.dense(left.parts[0] @ right.parts[0].T)
+        base = products(*left.parts, *right.parts)
+        base *= self._kernel.gamma
         base += self._kernel.coef0
         power = base if self._kernel.degree == 1 else base * base
         for _ in range(self._kernel.degree - 2):  # Many times faster than `**`, which calls pow.
@@ -138,48 +145,51 @@ class _Radial(Gram):
     """Most columns go through one matrix product. Those too wide for that are subtracted exactly."""
 
     def __init__(self, X: Matrix, gamma: float) -> None:
-        self._gamma, self._used = gamma, columns.nonzero_columns(X)
+        self._gamma, self._used = gamma, columns.stored_columns(X)
         used = columns.take_columns(X, self._used)
-        self._dense = _worth_dense(used)
         low, high = columns.ranges(used)
-        centres = columns.far_centres(low, high)
-        reach = gamma * np.maximum(high - centres, centres - low) ** 2
+        self._centres = columns.far_centres(low, high)
+        reach = gamma * np.maximum(high - self._centres, self._centres - low) ** 2
         exact = (reach > MAX_EXPONENT / min(len(reach), 30)) | (len(reach) <= FEW_COLUMNS)
-        self._exact, self._bulk = np.flatnonzero(exact), np.flatnonzero(~exact)
-        self._centres = centres[self._bulk]
-        self.points = self._embed(used, np.zeros(X.shape[0]))
+        self._exact, self._layout = np.flatnonzero(exact), Layout.of(used, np.flatnonzero(~exact))
+        self.points = self._embed(used, 0.0)
 
-        largest = float(self.points.parts[1].max())
+        largest = -float(self.points.parts[0][:, -2].min())
         farthest = 4 * largest + gamma * float(np.sum((high - low)[exact] ** 2))
         # A nearly constant kernel keeps its digits as K - 1.
         self.offset = 1.0 if farthest < 1 else 0.0
         self.sizes = np.full(X.shape[0], min(farthest, 1.0) ** 0.5)
-        self.roundings = 1 + largest
+        self.roundings, self.work = 1 + largest, self._layout.work + 20 * len(self._exact)
+        self._may_vanish = farthest > -LEAST_EXPONENT[4]
 
     def embed(self, X: Matrix) -> Points:
-        unused = X.copy()
-        if sparse.issparse(X):
-            unused.data[np.isin(X.indices, self._used)] = 0
-        else:
-            unused[:, self._used] = 0
-        return self._embed(columns.take_columns(X, self._used), columns.squared_norms(unused))
+        unused = sparse.csr_array(X, copy=True) if len(self._used) < X.shape[1] else None
+        if unused is not None:
+            unused.data[np.isin(unused.indices, self._used)] = 0
+        beyond = 0.0 if unused is None else columns.squared_norms(unused)
+        return self._embed(columns.take_columns(X, self._used), beyond)
 
-    def _embed(self, used: Matrix, beyond: Vector) -> Points:
-        """`beyond` is each row's squared length in the columns where every training row is 0."""
-        bulk = columns.shifted(_stored(columns.take_columns(used, self._bulk), self._dense), self._centres)
-        exponents = self._gamma * (columns.squared_norms(bulk) + beyond)
-        return Points((bulk, exponents, columns.dense(columns.take_columns(used, self._exact))))
+    def _embed(self, used: Matrix, beyond: Vector | float) -> Points:
+        """Rows (x, -γ‖x‖², 1). `beyond` is the squared length in columns where every training row is 0."""
+        common, rare = self._layout.arrange(used, spare=2)
+        if self._centres.any():  # A far-off column holds no zero, so it is a common one.
+            common[:, :-2] -= self._centres[self._layout.common]
+        lengths = columns.squared_norms(common[:, :-2]) + beyond
+        if rare.shape[1]:
+            lengths += columns.squared_norms(rare)
+        common[:, -2], common[:, -1] = -self._gamma * lengths, 1
+        return Points((common, rare, columns.dense(columns.take_columns(used, self._exact))))
 
     def tile(self, left: Points, right: Points) -> Any:
-        (x, x_squared, x_exact), (z, z_squared, z_exact) = left.parts, right.parts
-        exponent = columns.dense(x @ z.T)
-        exponent *= 2 * self._gamma
-        exponent -= x_squared[:, None]
-        exponent -= z_squared
+        (x, x_rare, x_exact), (z, z_rare, z_exact) = left.parts, right.parts
+        # (2γx, 1, -γ‖x‖²)·(z, -γ‖z‖², 1) is the whole exponent, with no further pass over the tile.
+        mirrored = x * (2 * self._gamma)
+        mirrored[:, -2:] = x[:, :-3:-1]
+        exponent = products(mirrored, x_rare * (2 * self._gamma), z, z_rare)
         if len(self._exact):
             exponent -= self._gamma * cdist(x_exact, z_exact, "sqeuclidean")
         if self.offset:
             return np.expm1(exponent, out=exponent)
-        # Smaller values would be subnormal in later products, which is many times slower.
-        np.maximum(exponent, -40 if exponent.dtype == np.float32 else -300, out=exponent)
+        if self._may_vanish:
+            np.maximum(exponent, LEAST_EXPONENT[exponent.itemsize], out=exponent)
         return np.exp(exponent, out=exponent)

@@ -4,13 +4,19 @@ Each thread takes whole tiles with a single-threaded BLAS. The exponentials then
 too, on a product that is still in the cache.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
 from functools import cache
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 SIDE = 768
+T = TypeVar("T")
+
+_taken: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("taken", default=None)
 
 
 @cache
@@ -24,11 +30,34 @@ def spans(length: int, side: int = SIDE) -> list[slice]:
     return [slice(length * i // count, length * (i + 1) // count) for i in range(count)]
 
 
-def each(work: Callable[[slice], None], pieces: Sequence[slice]) -> None:
-    threads = max((library.num_threads for library in _blas().lib_controllers), default=1)
-    if threads == 1 or len(pieces) == 1:
-        for piece in pieces:
-            work(piece)
+def across(length: int, other: int) -> list[slice]:
+    """Spans that make tiles of the usual area with a side of `other`."""
+    return spans(length, max(SIDE**2 // max(other, 1), SIDE))
+
+
+@contextmanager
+def taking_threads() -> Iterator[tuple[ThreadPoolExecutor, int]]:
+    """Takes the BLAS's threads for tiles. Left with the BLAS, they spin after each call and hold the cores."""
+    if taken := _taken.get():
+        yield taken
         return
+    threads = max((library.num_threads for library in _blas().lib_controllers), default=1)
     with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
-        list(pool.map(work, pieces))
+        token = _taken.set((pool, threads))
+        try:
+            yield pool, threads
+        finally:
+            _taken.reset(token)
+
+
+def lending_threads(wanted: bool) -> AbstractContextManager[object]:
+    """Gives them back for a while."""
+    taken = _taken.get()
+    return _blas().limit(limits=taken[1]) if wanted and taken else nullcontext()
+
+
+def each(work: Callable[[slice], T], pieces: Sequence[slice]) -> list[T]:
+    if len(pieces) == 1:
+        return [work(pieces[0])]
+    with taking_threads() as (pool, threads):
+        return list((pool.map if threads > 1 else map)(work, pieces))

@@ -94,7 +94,7 @@ def test_a_whole_class_weight_is_that_class_repeated(blobs, route):
 @pytest.mark.parametrize("C", [2.3, math.inf])
 @pytest.mark.parametrize("kernel", KERNELS, ids=lambda kernel: kernel["kernel"])
 def test_the_problem_as_given_has_the_conditioned_ones_optimum(blobs, route, kernel, C):
-    X, y = blobs(4, distance=1.5 if C < math.inf else 7)
+    X, y = blobs(4, distance=1.5 if math.inf > C else 7)
     svm = make_svm(X + 6, y, C=C, **kernel)
     tuned, stock = (solve(svm, route, tuned=tuned).solution for tuned in (True, False))
     assert_optimal(svm, tuned)

@@ -7,7 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from formulations.problems import Vector
+from harness.svm import tiles
 
+SHARE = 1 << 23
+"""The entries that one thread sums at a time."""
 Fill = Callable[[np.ndarray, Any, np.ndarray], None]
 """Writes the kernel rows of these training rows into a table, at these slots."""
 
@@ -32,13 +35,16 @@ class RowCache:
         total = np.zeros(self.table.shape[1])
         for first in range(0, len(rows), len(self.table)):
             part = slice(first, first + len(self.table))
-            slots = self.fetch(rows[part])
-            # A sparse row times the table reads each cached row once, in place. Indexing would copy them.
-            weights = coefficients[part].astype(self.table.dtype)
-            total += (sparse.csr_array((weights, slots, [0, len(slots)]), (1, len(self.table))) @ self.table)[
-                0
-            ]
+            total += self._sum(self.fetch(rows[part]), coefficients[part].astype(self.table.dtype))
         return total
+
+    def _sum(self, slots: np.ndarray, weights: np.ndarray) -> Any:
+        def work(span: slice) -> Any:
+            # A sparse row times the table reads each cached row once, in place. Indexing would copy them.
+            row = weights[span], slots[span], [0, span.stop - span.start]
+            return (sparse.csr_array(row, (1, len(self.table))) @ self.table)[0]
+
+        return sum(tiles.each(work, tiles.spans(len(slots), max(SHARE // self.table.shape[1], 2))))
 
     def fetch(self, rows: np.ndarray) -> np.ndarray:
         self._clock += 1
@@ -54,4 +60,4 @@ class RowCache:
             self.slot[evicted[evicted >= 0]] = -1
             self._owner[slots], self._used[slots], self.slot[rows[absent]] = rows[absent], self._clock, slots
             self._fill(rows[absent], self.table, slots)
-        return self.slot[rows]
+        return np.asarray(self.slot[rows])

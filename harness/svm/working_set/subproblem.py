@@ -1,15 +1,21 @@
 """One step: the dual over a few rows with all the others held still."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from formulations.problems import Dual, Solution, Vector
 from harness.svm import conditioning, hinge
 
-Solver = Callable[[Dual, float], Solution]
-"""A route: from a dual and the relative accuracy wanted of it, to a solution."""
+LOOSEST, TIGHTEST = 1e-3, 1e-13
+"""The relative accuracy that a solver is asked for."""
+
+
+class Solver(Protocol):
+    """A route."""
+
+    def __call__(self, problem: Dual, accuracy: float, *, start: Solution) -> Solution: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +34,7 @@ class Subproblem:
     alpha: Vector
     scores: Vector
 
-    def solve(self, solver: Solver, accuracy: float, negligible: float, tuned: bool) -> Step | None:
+    def solve(self, solver: Solver, error: float, negligible: float, tuned: bool) -> Step | None:
         """None if the route gives no α. It overwrites K."""
         Q, y, C, before = self.K, self.y, self.C, self.alpha
         means = conditioning.centre(Q) if tuned else np.zeros(len(y))
@@ -37,11 +43,14 @@ class Subproblem:
         Q *= unit * y[:, None]
         Q *= y
         # A multiple of y changes nothing, as y·α is fixed. Taking it out keeps the objective small.
-        gradient = y * (self.scores + np.median(y - self.scores)) - 1
-        r = float(y @ before)
-        found = solver(
-            conditioning.dual(Q, gradient - Q @ before / unit, y, r / unit, conditioning.bounds(C, unit)), accuracy
-        ).alpha
+        r, wishes = float(y @ before), y - self.scores
+        free = (before > 0) & (before < C)
+        gradient = y * (self.scores + np.median(wishes[free] if free.any() else wishes)) - 1
+        p = gradient - Q @ before / unit
+        objective = abs(float((p + gradient) @ before)) / 2
+        accuracy = min(max(error / objective, TIGHTEST), LOOSEST) if objective else LOOSEST
+        problem = conditioning.dual(Q, p, y, r / unit, conditioning.bounds(C, unit))
+        found = solver(problem, accuracy, start=Solution(before / unit, b=0.0)).alpha
         if found is None or found.shape != y.shape or not np.isfinite(found).all():
             return None
 
@@ -54,13 +63,13 @@ class Subproblem:
         snapped = _snapped(
             alpha, C, np.clip(y * (scores + b) - 1, -negligible, negligible) / curvature.clip(1e-300)
         )
-        balanced = _balanced(snapped, y, r, C)
-        if balanced is None:
-            balanced = _balanced(alpha, y, r, C, anywhere=True)
-        if balanced is None:
+        after = _balanced(snapped, y, r, C)
+        if after is None:
+            after = _balanced(alpha, y, r, C, anywhere=True)
+        if after is None:
             return None
-        change = balanced - before
-        return Step(balanced, b, -float(gradient @ change + change @ (Q @ change) / unit / 2))
+        change = after - before
+        return Step(after, b, -float(gradient @ change + change @ (Q @ change) / unit / 2))
 
 
 def _snapped(alpha: Vector, C: Vector, push: Vector) -> Vector:

@@ -1,0 +1,51 @@
+"""Which rows the next step works on."""
+
+import numpy as np
+
+from formulations.problems import Vector
+
+KEPT = 0.4
+"""The share of a step's rows that are free rows of the step before. Without them the steps zigzag."""
+ALL_FREE = 0.6
+"""Free rows that fit in this share of a step are all kept."""
+
+
+class Selector:
+    def __init__(self, y: Vector, C: Vector, curvature: Vector) -> None:
+        self._y, self._C, self._curvature = y, C, curvature
+        self.last = np.zeros(0, int)
+        """The rows of the latest step."""
+        self._entered, self._clock = np.zeros(len(y), int), 0
+        self._random = np.random.default_rng(0)
+
+    def choose(self, active: np.ndarray, alpha: Vector, slack: Vector, size: int, whole: bool) -> np.ndarray:
+        """`size` of the active rows, whose α and margin slack are given. `whole` asks for all free rows."""
+        rows = active if len(active) <= size else active[self._places(active, alpha, slack, size, whole)]
+        self._clock += 1
+        self._entered[rows[~np.isin(rows, self.last)]], self.last = self._clock, rows
+        return rows
+
+    def _places(self, active: np.ndarray, alpha: Vector, slack: Vector, size: int, whole: bool) -> np.ndarray:
+        """Free rows of the last step, newest first, then the worst violators in each direction."""
+        y, C, curvature = self._y[active], self._C[active], self._curvature[active]
+        free = (alpha > 0) & (alpha < C)
+        last = np.searchsorted(active, self.last).clip(max=len(active) - 1)
+        last = last[(active[last] == self.last) & free[last]]
+        if np.count_nonzero(free) <= (0.95 if whole else ALL_FREE) * size:
+            chosen = np.flatnonzero(free)
+        else:
+            chosen = last[np.argsort(-self._entered[active[last]], kind="stable")[: int(KEPT * size)]]
+
+        # While most rows land on a bound, the worst violators are alike and mend one another. Scatter them.
+        scatter = max(1 - 2 * len(last) / max(len(self.last), 1), 1e-9)
+        luck = self._random.exponential(size=len(active)) ** -scatter
+        # How far a row would move on its own, as a change in its own score. Up raises αy.
+        lower, upper = alpha * curvature, (C - alpha) * curvature
+        up, down = np.where(y > 0, upper, lower), np.where(y > 0, lower, upper)
+        for wish, room, ways in ((-y * slack, up, 2), (y * slack, down, 1)):
+            priority = np.where(room > 0, np.minimum(wish, room) * luck, -np.inf)
+            priority[chosen] = -np.inf
+            count = (size - len(chosen)) // ways
+            worst = np.argpartition(priority, -count)[-count:]
+            chosen = np.r_[chosen, worst[priority[worst] > -np.inf]]
+        return np.sort(chosen)
