@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
@@ -106,12 +106,23 @@ def _columns(layout: dict[str, int], texts: Sequence[str], style: str = "") -> I
         cells[0] = ""
     pads = (" " * (abs(width) - cell_len(cell)) for cell, width in zip(cells, widths, strict=True))
     padded = (c + pad if w < 0 else pad + c for c, pad, w in zip(cells, pads, widths, strict=True))
-    yield from (Text(piece, style) for piece in chop_cells("  " + " ".join(padded), WIDTH))
+    yield from (Text(piece, style) for piece in _chopped("  " + " ".join(padded), WIDTH))
 
 
 def _wrapped(text: str, style: str = "", indent: str = "") -> Iterator[Text]:
     for line in textwrap.wrap(words.line(text), WIDTH - len(indent), break_on_hyphens=False):
-        yield from (Text(indent + piece, style) for piece in chop_cells(line, WIDTH - len(indent)))
+        yield from (Text(indent + piece, style) for piece in _chopped(line, WIDTH - len(indent)))
+
+
+def _chopped(line: str, width: int) -> Iterator[str]:
+    """By columns, of which a character may take two. Rich 13.0's `chop_cells` reverses the text."""
+    start = used = 0
+    for place, size in enumerate(map(cell_len, line)):
+        if used + size > width:
+            yield line[start:place]
+            start, used = place, 0
+        used += size
+    yield line[start:]
 
 
 def _more(number: int, noun: str) -> Iterator[Text]:
