@@ -48,7 +48,8 @@ class Plan:
                 listener.working("writing the report")
                 refresh(Folder(out))
             table = writer.folder.table()
-        return table.set_index("cell").loc[[cell.name for cell in self.cells]].reset_index()
+        position = {name: index for index, name in enumerate(table["cell"])}
+        return table.take([position[cell.name] for cell in self.cells]).reset_index(drop=True)
 
 
 def run(suite: str | Path | None = None, **options: Any) -> pd.DataFrame:

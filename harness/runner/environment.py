@@ -5,13 +5,12 @@ import os
 import platform
 import socket
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import psutil
 
-import formulations
-import harness
 from harness.routes.route import Route
 from harness.routes.selection import version
 from harness.routes.table import ROUTES
@@ -23,8 +22,8 @@ CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
 @cache
 def code_digest() -> str:
     digest = hashlib.sha256()
-    for package in (harness, formulations):
-        for path in sorted(Path(package.__path__[0]).rglob("*.py")):
+    for package in ("harness", "formulations"):
+        for path in sorted(Path(import_module(package).__path__[0]).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.hexdigest()[:12]
 

@@ -69,9 +69,17 @@ def _solver_option(value: Any) -> Any:
     return plain
 
 
+def _moderate(value: float) -> float:
+    """Past this range a cost rounds to 0 or to infinity on its way to the solver, which is another SVM."""
+    if not 1e-100 <= value <= 1e100:
+        raise ValueError("should lie between 1e-100 and 1e100")
+    return value
+
+
 Grid = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
 Finite = Annotated[float, BeforeValidator(_no_truth_value), Field(allow_inf_nan=False)]
 Positive = Annotated[Finite, Field(gt=0)]
+Cost = Annotated[Positive, AfterValidator(_moderate)]
 Whole = Annotated[int, BeforeValidator(_no_truth_value)]
 Text = Annotated[str, BeforeValidator(str)]
 
@@ -108,9 +116,9 @@ class Problems(Options):
     gamma: Grid[Annotated[float | Literal["scale", "auto"], BeforeValidator(_gamma)]] = ["scale"]
     degree: Grid[Annotated[Whole, Field(ge=1, le=50)]] = [3]
     coef0: Grid[Finite] = [0.0]
-    C: Grid[Positive] = [1.0]
-    lambda_: Grid[Positive] | None = None
-    class_weight: Annotated[dict[str, Positive], BeforeValidator(_class_weight)] | None = None
+    C: Grid[Cost] = [1.0]
+    lambda_: Grid[Cost] | None = None
+    class_weight: Annotated[dict[str, Cost], BeforeValidator(_class_weight)] | None = None
     """Empty means balanced."""
     route: Grid[Any] = ["default"]
     strategy: Grid[Strategy] = ["auto"]

@@ -10,6 +10,7 @@ from typing import Any
 from harness.data.builtin import BUILTIN
 from harness.errors import InputError
 from harness.runner.options import Problems, Run, field_name, validated
+from harness.store.files import expanded
 
 FOLDER = Path(__file__).parents[1] / "suites"
 MAX_BYTES = 10_000_000
@@ -33,7 +34,7 @@ def load(suite: str | Path | None, given: Mapping[str, Any]) -> Suite:
         raise InputError("the first argument is a suite's name or file: pass data as data=...")
     if suite is None and "data" not in given:
         suite = "quick"
-    path = None if suite is None else built_in().get(str(suite), _home(suite))
+    path = None if suite is None else built_in().get(str(suite), expanded(suite))
     where = f"{path.name}: " if path else ""
     top = _read(path) if path else {}
     tables = top.pop("problems", [{}])
@@ -56,10 +57,6 @@ def load(suite: str | Path | None, given: Mapping[str, Any]) -> Suite:
     if run.scheduler is not None and run.jobs > 1:
         raise InputError("jobs has no effect with a scheduler: each thread of a Dask worker runs one cell")
     return Suite(path.stem if path else None, problems, run)
-
-
-def _home(path: str | Path) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on an unknown user)
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -107,6 +104,6 @@ def _beside(values: dict[str, Any], folder: Path) -> dict[str, Any]:
             if key == "route"
             else key in ("data", "test") and value not in BUILTIN
         )
-        return str(folder / _home(value)) if is_path or key == "out" else value
+        return str(folder / expanded(value)) if is_path or key == "out" else value
 
     return {key: located(key, value) for key, value in values.items()}

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from harness.errors import InputError
-from harness.store import table
+from harness.store import files, table
 from harness.store.record import Record
 
 FORMAT = 1
@@ -22,7 +22,7 @@ class Folder:
     """Each cell's record is the truth; the two CSV files are made from the records."""
 
     def __init__(self, path: str | Path) -> None:
-        self.path = Path(path).expanduser()
+        self.path = files.expanded(path)
 
     @classmethod
     def open(cls, path: str | Path) -> "Folder":
