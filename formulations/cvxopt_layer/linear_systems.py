@@ -20,7 +20,7 @@ ALWAYS_BY_FEATURES = 200
 
 
 def cholesky(S: Any, diagonal: Vector, work: Any) -> Inverse:
-    """Solves with S + diag(diagonal), factored in `work` and in its precision. S is symmetric, and is kept."""
+    """Solves with S + diag(diagonal) for a symmetric S, factored in `work` and in its precision."""
     total = S.diagonal() + diagonal
     potrf, trsv = lapack.get_lapack_funcs("potrf", (work,)), blas.get_blas_funcs("trsv", (work,))
     # Near the optimum rounding can make the matrix indefinite. A slightly damped step still converges.

@@ -12,6 +12,7 @@ from formulations import highs
 from formulations.cvxopt_layer import kkt, models, native_highs, warm_start
 from formulations.cvxopt_layer.matrices import QP, view
 from formulations.problems import (
+    Factor,
     HardMarginDual,
     HingePrimal,
     KernelDual,
@@ -47,7 +48,16 @@ def required_options(solver: str, threads: int) -> dict[str, Any]:
 def tuned_options(solver: str, problem: Problem, accuracy: float) -> dict[str, Any]:
     if solver in highs.ALGORITHMS:
         return highs.tuned_options(solver, problem, accuracy)
-    return {"abstol": accuracy / 1000, "reltol": accuracy, "feastol": max(accuracy, 1e-11), "maxiters": 150}
+    options = {
+        "abstol": accuracy / 1000,
+        "reltol": accuracy,
+        "feastol": max(accuracy, 1e-11),
+        "maxiters": 150,
+    }
+    # Normal equations square the condition number, which a thin margin or a tight tolerance cannot afford.
+    squared = isinstance(problem, HingePrimal) or isinstance(problem.Q, Factor)
+    delicate = isinstance(problem, HardMarginDual) or accuracy < 1e-9
+    return options | {"refinement": int(squared and delicate)}
 
 
 def solve(problem: Problem, request: Request) -> Solution:
@@ -77,7 +87,7 @@ def _cvxopt(problem: Problem, qp: QP, request: Request) -> tuple[Solution, Point
             "kktsolver": kkt.solver_for(problem) if structured else None,
             "initvals": warm_start.initial_values(problem, request.start),
         }
-    with request.phase("solve"):
+    with request.phase("solve"), np.errstate(all="ignore"):
         options = {**request.options, "show_progress": request.verbose}
         try:
             result = solvers.qp(P, qp.q, G, qp.h, A, qp.b, options=options, **extras)

@@ -1,5 +1,6 @@
 """CVXPY problems to six solvers and back, in the three public steps that `Problem.solve` takes."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -99,7 +100,8 @@ def solve(problem: Problem, request: Request) -> Solution:
             if "TypeError" in repr(error) or any(name in cause for name in request.options):
                 raise OptionError(f"{request.solver} rejects an option: {cause}") from error
             return Solution(status=f"{cp.SOLVER_ERROR}: {cause}")
-    with request.phase("extract"):
+    with request.phase("extract"), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # They repeat the status, which is recorded.
         try:
             model.unpack_results(raw, chain, inverse)
         except (cp.SolverError, ValueError):

@@ -90,7 +90,7 @@ class _Attempts:
         outcomes: list[Outcome] = []
         witness, nudged = None, False
         for attempt in range(MAX_ATTEMPTS if restatable else 1):
-            solution, unit = self._solve(svm, scale, accuracy)
+            solution, unit = self._solve(svm, self._strategy, scale, accuracy)
             certificate = self._judge(certify, solution)
             outcomes.append(Outcome(solution, certificate, self._adapter.options, {}, 0))
             if certificate.holds(method.tolerance):
@@ -99,16 +99,16 @@ class _Attempts:
             if svm.hard and all(math.isinf(bound.upper) for bound in bounds):
                 witness = self._judge(find_witness, solution.alpha)
                 if witness is None and attempt == 0 and method.route.takes == "model":
-                    witness = self._judge(
-                        find_witness, self._solve(_bounded(svm), Scale(), accuracy)[0].alpha
-                    )
+                    witness = self._judge(find_witness, self._solve_stiff(accuracy).alpha)
                 if witness is not None:
                     break
+            if nudged:
+                break
             scale = _next_scale(svm, bounds, solution.objective, unit)
+            if svm.hard and attempt % 2 == 0 and solution.alpha is not None and certificate.lower > 0:
+                scale = replace(scale, focus=solution.alpha.clip(min=solution.alpha.max() * 1e-16))
             if attempt and scale.unit and 0.1 < scale.unit / unit < 10:
-                if nudged:
-                    break
-                # The scale was right, and solvers' tolerances are part absolute: a larger objective tightens them.
+                # The scale was right. Solvers' tolerances are part absolute, so enlarge the objective.
                 scale, nudged = replace(scale, unit=scale.unit / 100), True
             accuracy = method.tolerance / HEADROOM / (100 if attempt % 2 == 0 else 10_000)
         best = min(
@@ -117,7 +117,12 @@ class _Attempts:
         seconds = self._watch.seconds | {"total": self._watch.total}
         return replace(best, seconds=seconds, attempts=self._count, witness=witness)
 
-    def _solve(self, svm: Svm, scale: Scale, accuracy: float) -> tuple[Solution, float]:
+    def _solve_stiff(self, accuracy: float) -> Solution:
+        stiff = _bounded(self._svm)
+        factored = conditioning.is_factored(stiff, self._method.tuned)
+        return self._solve(stiff, "direct" if factored else self._strategy, Scale(stiff.C[0]), accuracy)[0]
+
+    def _solve(self, svm: Svm, strategy: Strategy, scale: Scale, accuracy: float) -> tuple[Solution, float]:
         method, adapter = self._method, self._adapter
         # A certificate that sent us back was part of the work of solving.
         self._watch.move(self._watch.seconds["certify"], "certify", "kernel")
@@ -126,7 +131,7 @@ class _Attempts:
         if method.route.takes == "data":
             moved, restore = conditioning.moved_to_origin(svm) if method.tuned else (svm, lambda same: same)
             return restore(adapter.solve(moved, accuracy, method.verbose)), 1.0
-        if self._strategy == "working-set":
+        if strategy == "working-set":
             # The largest subproblem takes half as much memory as the cache.
             largest = math.isqrt(method.cache_bytes // 2 // (8 + method.route.bytes_per_entry))
             plan = driver.Plan(
@@ -153,7 +158,8 @@ def _bounded(svm: Svm) -> Svm:
     K = replace(svm, X=probe[:, :: max(len(svm.y) // 200, 1)] if svm.kernel.name == "precomputed" else probe)
     matrix = K.kernel_matrix()
     spread = float(matrix.diagonal().mean() - matrix.mean())
-    stiffness = 1e8 if features.dimension(svm.X, svm.kernel) or svm.kernel.name == "precomputed" else 1.0
+    # K has half the digits of φ. With RBF only twins are a witness, and any C finds those.
+    stiffness = 1e8 if features.dimension(svm.X, svm.kernel) else 1e5 if svm.kernel.name != "rbf" else 1.0
     return replace(svm, C=np.full(len(svm.y), stiffness / spread if spread > 0 else 1.0))
 
 

@@ -23,7 +23,8 @@ class Certificate:
     lower: float = -math.inf
     upper: float = math.inf
     infeasibility: float | None = None
-    """The worst violation of α's bounds and equality, relative to the largest α."""
+    """The worst violation of α's bounds and equality, relative to the largest α. For a hard margin
+    with its own w, also how far the nearest row's margin is from 1."""
     intercept: float | None = None
     intercept_range: tuple[float, float] | None = None
     margin: float | None = None
@@ -62,11 +63,12 @@ def certify(svm: Svm, solution: Solution) -> Certificate:
     # What rounding leaves of y·α is priced at the largest intercept that these scores could need.
     imbalance = abs(math.fsum(svm.y * feasible)) * (1 + float(np.abs(found.scores).max()))
     lower = math.fsum(feasible) - found.feasible_squared_norm / 2 - imbalance
+    misscaled = abs(1 - float(margins.min())) if svm.hard and w is not None else 0.0
     last_digits = 2 * columns.rounding(m + (width or 0))
     return Certificate(
         lower=lower - last_digits * abs(lower) if alpha is not None and math.isfinite(lower) else -math.inf,
         upper=upper * (1 + last_digits),
-        infeasibility=None if alpha is None else _infeasibility(alpha, svm),
+        infeasibility=None if alpha is None else max(_infeasibility(alpha, svm), misscaled),
         intercept=b - found.constant,
         intercept_range=(low - found.constant, high - found.constant),
         margin=2 / math.sqrt(found.squared_norm) if found.squared_norm > 0 else math.inf,

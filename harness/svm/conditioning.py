@@ -24,11 +24,12 @@ from harness.svm.gram import gram_of
 from harness.svm.problem import Svm
 
 MAX_BOUND = 1e7
+MAX_OFFSET = 64
 MAX_ROTATED_COLUMNS = 1000
 MAX_ROTATED_ENTRIES = 5_000_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Scale:
     """What is known about the size of the answer. A first attempt knows nothing."""
 
@@ -38,6 +39,8 @@ class Scale:
     """A bound above which C is never active: Σα is at most twice the optimum."""
     rotate: bool = False
     """Turn the features to their principal axes, which lets column scaling cope with collinear ones."""
+    focus: Vector | None = None
+    """A positive weight for each row in those axes. A thin margin is an axis of its support vectors alone."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,16 +140,21 @@ def _through_features(svm: Svm, C: Vector, primal: bool, scale: Scale) -> Statem
     X, centres, sizes, axes = phi.matrix, phi.centres, phi.sizes, None
     m, n = X.shape
     if scale.rotate and min(m, n) <= MAX_ROTATED_COLUMNS and m * n <= MAX_ROTATED_ENTRIES:
-        mean = X.mean(axis=0)
-        X, centres = columns.dense(X) - mean, centres + mean
+        share = np.ones(m) if scale.focus is None else scale.focus
+        mean = X.T @ share / share.sum()
+        X, centres, emphasis = columns.dense(X) - mean, centres + mean, np.sqrt(share / share.max())[:, None]
         # Largest columns first: the SVD then resolves the small ones too.
         order = np.argsort(-sizes)
-        axes = np.linalg.svd(X[:, order], full_matrices=False)[2].T[np.argsort(order)]
+        axes = np.linalg.svd(X[:, order] * emphasis, full_matrices=False)[2].T[np.argsort(order)]
         X = X @ axes
-        sizes = np.abs(X).max(axis=0)
+        sizes = np.abs(X * emphasis).max(axis=0)
     unit = scale.unit or (first_unit(C, columns.spread(X), 1.0) if svm.hard else float(C.mean()))
     # A column is scaled to entries of at most 1, or only as far as keeps its weight at 1.
-    stretch = 2.0 ** np.round(np.log2(np.maximum(sizes, unit**-0.5)))
+    stretch = np.maximum(sizes, unit**-0.5)
+    if primal:
+        # HiPO scales a column up until its weight is 1, and then founders. Smaller entries offset that.
+        stretch *= np.minimum((unit * stretch**2) ** 0.25, MAX_OFFSET)
+    stretch = 2.0 ** np.round(np.log2(stretch))
     problem = _explicit(
         columns.scaled(X, svm.y, 1 / stretch), svm.y, bounds(C, unit), 1 / (unit * stretch**2), primal
     )

@@ -42,7 +42,7 @@ def signs(decision_values: Vector) -> Vector:
 
 
 def diameter(svm: Svm) -> float:
-    """No two training rows lie farther apart in feature space, which limits how far a gap moves their scores."""
+    """No two training rows lie farther apart in feature space. It limits how far a gap moves a score."""
     if svm.kernel.name == "rbf":
         return 2**0.5
     if dimension(svm.X, svm.kernel):

@@ -37,7 +37,7 @@ def across(length: int, other: int) -> list[slice]:
 
 @contextmanager
 def taking_threads() -> Iterator[tuple[ThreadPoolExecutor, int]]:
-    """Takes the BLAS's threads for tiles. Left with the BLAS, they spin after each call and hold the cores."""
+    """Takes the BLAS's threads for tiles. Left with it, they spin after each call and hold the cores."""
     if taken := _taken.get():
         yield taken
         return

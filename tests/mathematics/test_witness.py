@@ -18,7 +18,7 @@ CHANGES = {
     "huge": lambda X: X * 1e8,
     "far": lambda X: X + 1.7e9,
     "mixed": lambda X: X * [1e-4, 1e6],
-    "sparse": lambda X: sparse.csr_array(X.clip(min=0)),
+    "sparse": lambda X: sparse.csr_array(X.clip(min=[0, -np.inf])),
 }
 
 
@@ -53,6 +53,7 @@ def thin(blobs, width, turned):
     """Separable by the first coordinate, with rows of both classes facing each other across the gap."""
     X, y = blobs(1, features=2)
     X[:, 0] = y * (width + np.abs(X[:, 0]) * (np.arange(len(y)) >= 10))
+    X[:10, 1] = np.arange(10) / 3
     return make_svm(X @ [[0.6, 0.8], [-0.8, 0.6]] if turned else X, y, C=math.inf)
 
 

@@ -102,11 +102,11 @@ def test_inseparable_classes_give_a_witness(route, kernel):
 
 
 def drive(svm, solver, max_rows):
-    return driver.solve(svm, solver, driver.Plan(24, max_rows, 1e-6, 2**24, True), lambda text: None)
+    return driver.solve(svm, solver, driver.Plan(32, max_rows, 1e-6, 2**24, True), lambda text: None)
 
 
 def test_creeping_steps_give_way_to_one_over_all_free_rows():
-    svm, sizes = noisy(400, C=100.0, kernel=Kernel("rbf", 0.1)), []
+    svm, sizes = noisy(300, 6, 300.0, Kernel("rbf", 0.1), noise=2), []
     adapter = Adapter(ROUTES["cvxopt:structured"], True, 1, Stopwatch())
 
     def solver(problem, accuracy, start):
@@ -115,7 +115,7 @@ def test_creeping_steps_give_way_to_one_over_all_free_rows():
 
     certificate = certify(svm, drive(svm, solver, 400))
     assert certificate.holds(1e-6)
-    assert sizes[0] == 24
+    assert sizes[0] == 32
     assert sizes[-1] > np.count_nonzero(certificate.support == 1) > 100
 
 
@@ -124,6 +124,6 @@ def test_creeping_steps_give_way_to_one_over_all_free_rows():
 )
 def test_a_broken_route_is_not_rescued(answer):
     svm = noisy()
-    solution = drive(svm, lambda problem, accuracy, start: Solution(answer(problem)), 24)
+    solution = drive(svm, lambda problem, accuracy, start: Solution(answer(problem)), 32)
     assert not solution.claimed_optimal
     assert not certify(svm, solution).holds(1e-2)

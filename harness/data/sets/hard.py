@@ -1,5 +1,7 @@
 """Small problems on which solvers say "optimal" and are wrong."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -18,11 +20,11 @@ def read(name: str, spec: DataSpec) -> Rows:
     def apart(gap: float) -> NDArray[np.float64]:
         X = rng.normal(size=(ROWS, 2))
         X[:, 0] = y * (gap + np.abs(X[:, 0]) * (np.arange(ROWS) >= 12))
-        return X @ np.array([[0.8, 0.6], [-0.6, 0.8]])
+        return np.asarray(X @ [[0.8, 0.6], [-0.6, 0.8]])
 
     if name == "hard-one-positive":
         y = np.where(np.arange(ROWS) == 1, 1, -1)
-    X = {
+    makers: dict[str, Callable[[], NDArray[np.float64]]] = {
         "hard-timestamps": lambda: overlap * [3600, 1, 1] + [1.7e9, 0, 0],
         "hard-huge": lambda: overlap * 1e8,
         "hard-tiny": lambda: apart(0.5) * 1e-4,
@@ -31,5 +33,5 @@ def read(name: str, spec: DataSpec) -> Rows:
         "hard-twins": lambda: np.vstack([overlap[:-11], overlap[:11]]),
         "hard-wide": lambda: rng.normal(size=(ROWS, 300)) * np.logspace(-2, 3, 300),
         "hard-one-positive": lambda: overlap,
-    }[name]()
-    return Rows(name, X, Words.of_numbers(y))
+    }
+    return Rows(name, makers[name](), Words.of_numbers(y))
