@@ -37,6 +37,11 @@ results: .venv/installed
 		$(BIN)/svm-harness report $(RESULTS)/runs/$$suite --format markdown --out $(RESULTS)/$$suite || exit; \
 	done
 
+# Every table of docs/performance.md, or ARGS="commands studies". oneDAL has wheels for x86-64 only.
+benchmark: .venv/installed-dev
+	$(INSTALL) ".[onedal]"
+	$(BIN)/python -m benchmarks $(ARGS)
+
 # The first screen of one suite's report, for the README. As root, Chromium starts only without its sandbox.
 SUITE ?= quick
 picture:

@@ -1,20 +1,14 @@
-"""How often the upgrade gate cries wolf, and how often it misses: `python benchmarks/gate.py [--trials N]`.
+"""How often the upgrade gate cries wolf, and how often it misses. Every run is fresh and real."""
 
-Every run is fresh and real, and the verdict is the command's. Run it on an otherwise idle machine.
-"""
-
-import argparse
-import subprocess
-import sys
-import tempfile
 import time
 from pathlib import Path
 
 import harness
+from benchmarks.timing import command
 from harness.analysis.comparison.changes import SLOWER, UNCHANGED
 
 ERROR, SLOWDOWN, LEAST_SECONDS, MAX_SLOWDOWN = 1e-4, 1.5, 0.05, 1.2
-C, GAMMA = 0.5, 0.02
+C, GAMMA, TRIALS = 0.5, 0.02, 10
 PROBLEM = {
     "data": "mnist-5k",
     "positive": [0, 2, 4, 6, 8],
@@ -26,14 +20,7 @@ PROBLEM = {
 FAULTS = {"vectors": {"alpha": 1 - ERROR}, "reported objective": {"objective": 1 + ERROR}}
 
 
-def command(*words: object) -> int:
-    done = subprocess.run([sys.executable, "-m", "harness", *map(str, words)], capture_output=True, text=True)
-    if done.returncode not in (0, 1) or "Traceback" in done.stderr:
-        sys.exit(done.stderr)
-    return done.returncode
-
-
-def measure(out: Path, repeats: int, alpha: float = 1, objective: float = 1, seconds: float = 1) -> Path:
+def run_subject(out: Path, repeats: int, alpha: float = 1, objective: float = 1, seconds: float = 1) -> Path:
     """Runs a route whose α, reported objective and time are those of CVXOPT times these factors."""
 
     @harness.route("gate:subject")
@@ -49,15 +36,14 @@ def measure(out: Path, repeats: int, alpha: float = 1, objective: float = 1, sec
     return out
 
 
-def claim(text: str, held: int, of: int) -> bool:
-    print(f"{text}: {held} of {of}", flush=True)
-    return held == of > 0
+def claim(text: str, held: int) -> None:
+    print(f"{text}: {held} of {TRIALS}", flush=True)
 
 
-def no_false_alarm(scratch: Path, trials: int) -> bool:
+def no_false_alarm(scratch: Path) -> None:
     command("run", "quick", "--out", old := scratch / "quick")
     silent = 0
-    for trial in range(trials):
+    for trial in range(TRIALS):
         command("run", "quick", "--out", new := scratch / f"quick-{trial}")
         table = harness.compare(old, new).table
         # Silence about timings that were never judged would prove nothing.
@@ -65,22 +51,22 @@ def no_false_alarm(scratch: Path, trials: int) -> bool:
         for row in odd.drop_duplicates(["category", "detail", "untimed"]).itertuples():
             print(f"  {row.cell}: {row.category}, {row.detail or f'not timed, as {row.untimed}'}")
         silent += odd.empty and command("compare", old, new, "--max-slowdown", 1) == 0
-    return claim("Fresh quick runs that were judged and raised no alarm", silent, trials)
+    claim("Fresh quick runs that were judged and raised no alarm", silent)
 
 
-def wrong_is_caught(scratch: Path, trials: int, fault: str) -> bool:
-    old, caught = measure(scratch / fault, 1), 0
-    for trial in range(trials):
-        new = measure(scratch / f"{fault}-{trial}", 1, **FAULTS[fault])
+def wrong_is_caught(scratch: Path, fault: str) -> None:
+    old, caught = run_subject(scratch / fault, 1), 0
+    for trial in range(TRIALS):
+        new = run_subject(scratch / f"{fault}-{trial}", 1, **FAULTS[fault])
         caught += bool(harness.compare(old, new).table["fails"].all()) and command("compare", old, new) == 1
-    return claim(f"Runs with the {fault} wrong by {ERROR:g} that were caught in every cell", caught, trials)
+    claim(f"Runs with the {fault} wrong by {ERROR:g} that were caught in every cell", caught)
 
 
-def slow_is_caught(scratch: Path, trials: int) -> bool:
+def slow_is_caught(scratch: Path) -> None:
     caught, timed = 0, []
-    for trial in range(trials):
-        old = measure(scratch / f"fast-{trial}", 5)
-        new = measure(scratch / f"slow-{trial}", 5, seconds=SLOWDOWN)
+    for trial in range(TRIALS):
+        old = run_subject(scratch / f"fast-{trial}", 5)
+        new = run_subject(scratch / f"slow-{trial}", 5, seconds=SLOWDOWN)
         table = harness.compare(old, new).table.merge(harness.load(old)[["cell", "seconds_total"]])
         table = table[table["seconds_total"] > LEAST_SECONDS]
         timed += list(table["seconds_total"])
@@ -89,22 +75,11 @@ def slow_is_caught(scratch: Path, trials: int) -> bool:
             print(f"  missed {row.time_ratio:.2f}× at {row.seconds_total:.3f} s; not timed: {row.untimed}")
         caught += missed.empty and command("compare", old, new, "--max-slowdown", MAX_SLOWDOWN) == 1
     cells = f"{len(timed)} cells of {min(timed, default=0):.3f} to {max(timed, default=0):.3f} s"
-    return claim(f"Runs slowed {SLOWDOWN}× that were caught in every cell ({cells})", caught, trials)
+    claim(f"Runs slowed {SLOWDOWN}× that were caught in every cell ({cells})", caught)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=10)
-    trials = parser.parse_args().trials
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        held = [
-            no_false_alarm(scratch, trials),
-            *(wrong_is_caught(scratch, trials, fault) for fault in FAULTS),
-            slow_is_caught(scratch, trials),
-        ]
-    sys.exit(not all(held))
-
-
-if __name__ == "__main__":
-    main()
+def measure(scratch: Path) -> None:
+    no_false_alarm(scratch)
+    for fault in FAULTS:
+        wrong_is_caught(scratch, fault)
+    slow_is_caught(scratch)
