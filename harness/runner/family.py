@@ -23,11 +23,11 @@ class Family:
         return int(self._head.memory_info().rss) + self._others_bytes
 
     def kill(self) -> None:
-        with contextlib.suppress(psutil.NoSuchProcess):
-            self._head.kill()
         if hasattr(os, "killpg"):
             with contextlib.suppress(OSError):
                 os.killpg(self._head.pid, signal.SIGKILL)  # It leads a session of its own.
+        with contextlib.suppress(psutil.NoSuchProcess):
+            self._head.kill()
 
 
 def _own_bytes(process: psutil.Process) -> int:

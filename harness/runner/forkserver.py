@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 from harness.runner import job
+from harness.runner.family import Family
 
 PR_SET_PDEATHSIG = 1
 
@@ -37,7 +38,7 @@ def serve(scratch: str, forks: bool, modules: list[str]) -> None:
         for line in requests:
             folder = Path(json.loads(line))
             if not forks:
-                threading.Thread(target=_follow, args=(requests.fileno(),), daemon=True).start()
+                threading.Thread(target=_follow, args=(requests.fileno(), scratch), daemon=True).start()
                 send(pid=os.getpid())
                 job.run(folder, send)
                 os._exit(0)
@@ -52,10 +53,11 @@ def _send(events: int, **event: Any) -> None:
     os.write(events, (json.dumps(event) + "\n").encode())  # A short write is atomic, even under SIGKILL.
 
 
-def _follow(requests: int) -> None:
+def _follow(requests: int, scratch: str) -> None:
     """Ends a process that does its one job itself, when its input closes."""
     os.read(requests, 1)
-    os._exit(1)
+    shutil.rmtree(scratch, ignore_errors=True)
+    Family(os.getpid()).kill()
 
 
 def _fork(folder: Path, send: job.Send, requests: int) -> int:

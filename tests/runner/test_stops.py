@@ -50,6 +50,19 @@ def test_a_signal(toys, cli, launch, until, until_ended, monkeypatch, tmp_path, 
     resumes(toys, cli, words, cells=3)
 
 
+def test_a_killed_run_leaves_no_process_where_there_is_no_fork(toys, launch, until, until_ended):
+    (toys.folder / "forkless.py").write_text(
+        "from harness import cli\nfrom harness.runner import supervisor\nsupervisor.FORKS = False\ncli.main()"
+    )
+    toys.hold.touch()
+    run = launch("forkless", *toys.words("held"), cwd=toys.folder)
+    until(lambda: toys.noted("held"))
+    workers = psutil.Process(run.pid).children(recursive=True)
+    assert {*toys.noted("held"), *toys.noted("helper")} == {worker.pid for worker in workers}
+    run.kill()
+    until_ended(workers)
+
+
 def test_a_full_disk(toys, cli, launch):
     """Under a limit on file sizes the kernel cuts a write short and refuses the rest, as on a full disk."""
     words = toys.words(data="breast-cancer", scale="standard", sample=10, class_weight="balanced")
