@@ -80,6 +80,7 @@ def _fork(folder: Path, send: job.Send, requests: int) -> int:
             ready = select.select([requests, ended], [], [], 0.2)[0]
             if requests in ready:
                 os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)  # In a container, nothing else may ever reap it.
                 raise EOFError
             done, status = os.waitpid(pid, 0 if ready else os.WNOHANG)
             if done:
