@@ -1,13 +1,16 @@
 """The assertions on answers."""
 
 import inspect
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
 from typing import Any, NoReturn
 
 import numpy as np
 
+from formulations.problems import Solution
 from harness.api.fitting import NotCertified
+from harness.errors import InputError
 from harness.routes.function_adapter import as_solution
 from harness.svm.certificate import Certificate, certify
 from harness.svm.problem import Svm
@@ -15,9 +18,12 @@ from harness.testing.causes import causes
 from harness.testing.comparison import differences
 from harness.testing.judgement import Judgement
 from harness.testing.posing import make_svm
-from harness.testing.reference import reference
+from harness.testing.reference import TOLERANCE, reference
 
 __tracebackhide__ = True  # pytest then shows the user's line, not ours.
+
+NEAR = 1e-3
+"""No looser tolerance is offered: the known mistakes would begin to pass."""
 
 
 def fail(headline: str, lines: Iterable[str]) -> NoReturn:
@@ -25,7 +31,7 @@ def fail(headline: str, lines: Iterable[str]) -> NoReturn:
 
 
 def assert_solves(
-    function: Callable[..., Any], X: Any, y: Any, *, tolerance: float = 1e-6, **options: Any
+    function: Callable[..., Any], X: Any, y: Any, *, tolerance: float = TOLERANCE, **options: Any
 ) -> Certificate:
     """Asserts that `function(X, y)` returns an optimal α, (w, b), (α, w, b) or `Solution`.
 
@@ -37,7 +43,7 @@ def assert_solves(
     def judge(labels: Any) -> Judgement:
         # Copies, so that a function that works in place cannot change the problem that it is judged on.
         answer = function(deepcopy(X), deepcopy(labels), **_arguments(function, svm, options))
-        return Judgement.of(svm, as_solution(answer), tolerance)
+        return Judgement.of(svm, _solution(answer), tolerance)
 
     def recoding_helps() -> list[str]:
         signed = np.array_equal(np.ravel(y), svm.y)
@@ -54,19 +60,27 @@ def assert_solves(
     return _require(judge(y), recoding_helps)
 
 
-def assert_optimal(svm: Svm, answer: Any, *, tolerance: float = 1e-6) -> Certificate:
+def assert_optimal(svm: Svm, answer: Any, *, tolerance: float = TOLERANCE) -> Certificate:
     """Asserts that α, (w, b), (α, w, b) or a `Solution` is optimal, and so is any intercept or objective."""
-    return _require(Judgement.of(svm, as_solution(answer), tolerance), list)
+    return _require(Judgement.of(svm, _solution(answer), tolerance))
 
 
-def assert_agree(svm: Svm, first: Any, second: Any, *, tolerance: float = 1e-6) -> None:
+def assert_agree(svm: Svm, first: Any, second: Any, *, tolerance: float = TOLERANCE) -> None:
     """Asserts that two answers, optimal or not, have the same objective, w and decision values."""
-    one, other = (certify(svm, as_solution(answer)) for answer in (first, second))
+    one, other = (certify(svm, _solution(answer)) for answer in (first, second))
     for name, certificate in (("first", one), ("second", other)):
         if certificate.decision_values is None:
             fail(f"The {name} answer has no finite α or w of the right length.", [])
     if found := list(differences(svm, one, other, tolerance)):
         fail("The answers differ.", found)
+
+
+def _solution(answer: Any) -> Solution:
+    try:
+        return as_solution(answer)
+    except (TypeError, ValueError) as error:
+        wanted = "α, a tuple (w, b) or (α, w, b), or a Solution, each with values and not a layer's variables"
+        raise InputError(f"an answer is {wanted}; this {type(answer).__name__} is none") from error
 
 
 def _arguments(function: Callable[..., Any], svm: Svm, options: dict[str, Any]) -> dict[str, Any]:
@@ -84,19 +98,33 @@ def _arguments(function: Callable[..., Any], svm: Svm, options: dict[str, Any]) 
     return {name: known[name] for name in names if name in known}
 
 
-def _require(judged: Judgement, first_causes: Callable[[], list[str]]) -> Certificate:
+def _require(judged: Judgement, first_causes: Callable[[], list[str]] = list) -> Certificate:
     svm, tolerance = judged.svm, judged.tolerance
     if not (lines := list(judged.faults())):
         return judged.certificate
     ours = reference(svm, tolerance)
     if ours.witness is not None:
         fail("No answer is optimal: the classes cannot be separated. Give a finite C.", lines)
-    if judged.certificate.decision_values is not None:
-        if ours.certificate.holds(tolerance):
-            found = differences(svm, judged.certificate, ours.certificate, tolerance)
-            lines += [f"{line} (yours, then ours)" for line in found]
-        elif judged.solution.alpha is None:
-            raise NotCertified("no built-in route proves this optimum, so w alone cannot be judged: return α")
+    well_formed = judged.certificate.decision_values is not None
+    if well_formed and ours.certificate.holds(tolerance):
+        found = differences(svm, judged.certificate, ours.certificate, tolerance)
+        lines += [f"{line} (yours, then ours)" for line in found]
+    elif well_formed and judged.solution.alpha is None:
+        raise NotCertified("no built-in route proves this optimum, so w alone cannot be judged: return α")
     explained = first_causes() or causes(judged)
     lines += [f"{'Or' if index else 'Likely cause'}: {cause}." for index, cause in enumerate(explained)]
-    fail("The answer is not optimal.", lines if explained else [*lines, "No known mistake explains it."])
+    if well_formed and not explained:
+        lines += _advice(judged)
+    fail("The answer is not optimal.", lines)
+
+
+def _advice(judged: Judgement) -> Iterator[str]:
+    yield "No known mistake explains it."
+    if judged.optimal:
+        if judged.intercept_error:
+            yield "The vectors are optimal. Take b from rows with α well inside (0, C), or return None for b."
+        return
+    yield "If the solver stopped early, tighten its own tolerances. If the gap stays, the model is wrong."
+    if (shortfall := max(judged.misfit, judged.certificate.relative_gap)) < NEAR:
+        enough = 10.0 ** math.ceil(math.log10(shortfall))
+        yield f"To accept an answer this near the optimum, pass tolerance={enough:g}."

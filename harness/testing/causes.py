@@ -1,4 +1,4 @@
-"""Known mistakes, each named only where the answer is proved to be the one that it leads to."""
+"""Known mistakes, each named only where the answer is the one that it leads to."""
 
 import math
 from collections.abc import Iterator
@@ -84,14 +84,19 @@ def _penalty(trials: Trials) -> Iterator[str]:
     svm, solution, rows = trials.failed.svm, trials.failed.solution, len(trials.failed.svm.y)
     given = float(svm.C.max())
     shares = np.ones(rows) if svm.hard else svm.C / given
-    if np.ptp(shares) > 0:
-        for C in (1.0, *np.unique(svm.C)):
-            if trials.passes(replace(svm, C=np.full(rows, C)), solution):
-                yield f"no class weights: the answer is optimal for C = {C:.4g} on every row"
-                return
-    usual = [math.inf, 1.0, 1 / given or 1.0, *(given * k for k in (*SLIPS, rows, 1 / rows))]
+    usual = [math.inf, 1.0]
     if trials.is_dual and trials.vector.max() > 0:
-        usual.insert(1, float(f"{trials.vector.max():.6g}"))
+        usual.append(float(f"{trials.vector.max():.4g}"))
+    if not svm.hard:
+        usual += [1 / given, *(given * k for k in (*SLIPS, rows, 1 / rows))]
+
+    def flat(C: float) -> tuple[Svm, Solution]:
+        return replace(svm, C=np.full(rows, C)), solution
+
+    # No one C is the given one, so none is ruled out but the hard margin's, which has its own words below.
+    if np.ptp(shares) > 0 and (C := trials.value(flat, math.inf, [*np.unique(svm.C), *usual])):
+        yield f"no class weights: the answer is optimal for C = {C:.4g} on every row"
+        return
     found = trials.value(lambda C: (replace(svm, C=C * shares), solution), given, usual)
     if found == math.inf:
         yield "no bound C: the answer is optimal for a hard margin"
@@ -134,25 +139,23 @@ def _balance(trials: Trials) -> Iterator[str]:
         return
     found = evaluate(svm, clipped, clipped, None)
     upper = hinge.primal_value(found.squared_norm, svm.y * (found.scores + found.constant), svm.C, 1.0)
-    if hinge.relative_gap(clipped.sum() - found.squared_norm / 2, upper) <= trials.limit:
+    half_square = found.squared_norm / 2
+    if upper - (clipped.sum() - half_square) < trials.limit * half_square:
         yield "no equality y·α = 0: the answer is optimal for an SVM without an intercept"
 
 
 def _intercept(judged: Judgement) -> Iterator[str]:
-    found, b, slack = judged.certificate, judged.solution.b, math.sqrt(judged.tolerance)
-    if b is None or found.intercept is None or found.intercept_range is None:
+    found, b, error = judged.certificate, judged.solution.b, judged.intercept_error
+    if b is None or not 0 < error < math.inf:
         return
-    low, high = found.intercept_range
-    if low - slack <= b <= high + slack:
-        return
-    if low - slack <= -b <= high + slack:
+    assert found.decision_values is not None and found.intercept is not None
+    slack, y = math.sqrt(judged.tolerance), judged.svm.y
+    near = min(slack, error / 100)  # A b that is only just wrong is close to what many a formula gives.
+    if judged.intercept_distance(-b) <= near:
         yield "a wrong sign of the intercept: -b is optimal. Layers differ in the sign of their multipliers"
-    assert found.decision_values is not None
-    residuals = judged.svm.y - found.decision_values + found.intercept
-    supports = (
-        judged.svm.y * found.decision_values <= 1 + slack if found.support is None else found.support > 0
-    )
-    if abs(b - residuals[supports].mean()) <= slack:
+    residuals = y - found.decision_values + found.intercept
+    supports = y * found.decision_values <= 1 + slack if found.support is None else found.support > 0
+    if abs(b - residuals[supports].mean()) <= near:
         yield "a wrong intercept: b is the mean over all support vectors, not only over the free ones"
-    elif abs(b - residuals.mean()) <= slack:
+    elif abs(b - residuals.mean()) <= near:
         yield "a wrong intercept: b is the mean over all rows, as when a cut-off on α lets every row through"

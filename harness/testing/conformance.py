@@ -21,6 +21,7 @@ from harness.svm.problem import Svm
 from harness.testing import definition, reference
 from harness.testing.assertions import assert_optimal, fail
 from harness.testing.posing import formulations_of, random_problem
+from harness.testing.reference import TOLERANCE
 from harness.testing.samples import cases
 
 __tracebackhide__ = True
@@ -29,7 +30,7 @@ Check = Callable[[], None]
 
 
 def conformance_test(
-    route: str | Path | Route, *, tolerance: float = 1e-6, without: Iterable[str] = ()
+    route: str | Path | Route, *, tolerance: float = TOLERANCE, without: Iterable[str] = ()
 ) -> Callable[[Check], None]:
     """A pytest test with one item for each check: `test_mine = conformance_test("mine.py")`."""
     checks = _checks(route, tolerance, without)
@@ -42,7 +43,7 @@ def conformance_test(
 
 
 def assert_conforms(
-    route: str | Path | Route, *, tolerance: float = 1e-6, without: Iterable[str] = ()
+    route: str | Path | Route, *, tolerance: float = TOLERANCE, without: Iterable[str] = ()
 ) -> None:
     """The same checks as one assertion, which lists all that fail."""
     checks, failures = _checks(route, tolerance, without), []
@@ -114,5 +115,4 @@ def _values(problem: Problem, solution: Solution) -> definition.Values:
         return definition.values(problem, {"alpha": solution.alpha})
     if solution.w is None or solution.b is None:
         fail("The route returns no (w, b) for the primal.", [solution.status])
-    xi = np.maximum(1 - problem.Z @ solution.w - problem.y * solution.b, 0)
-    return definition.values(problem, {"w": solution.w, "b": np.array([solution.b]), "xi": xi})
+    return definition.values(problem, {"w": solution.w, "b": np.array([solution.b])})

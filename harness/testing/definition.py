@@ -28,7 +28,7 @@ def sizes(problem: Problem) -> dict[str, int]:
     return {"alpha": rows}
 
 
-def hessian(problem: Dual) -> Vector:
+def _hessian(problem: Dual) -> Vector:
     if not isinstance(problem.Q, Factor):
         return problem.Q
     Z = columns.dense(problem.Q.Z)
@@ -36,13 +36,15 @@ def hessian(problem: Dual) -> Vector:
 
 
 def values(problem: Problem, point: Point) -> Values:
+    """A primal's point with no ξ stands for the problem that has the hinge losses in its place."""
     if isinstance(problem, HingePrimal):
-        w, b, xi = point["w"], point["b"], point["xi"]
-        margins = problem.Z @ w + problem.y * b + xi - 1
-        objective = problem.weights @ w**2 / 2 + problem.C @ xi
-        return Values(float(objective), {"margin": margins, "ξ ≥ 0": xi}, {})
+        w = point["w"]
+        margins, penalty = problem.Z @ w + problem.y * point["b"] - 1, problem.weights @ w**2 / 2
+        if (xi := point.get("xi")) is None:
+            return Values(float(penalty + problem.C @ np.maximum(-margins, 0)), {}, {})
+        return Values(float(penalty + problem.C @ xi), {"margin": margins + xi, "ξ ≥ 0": xi}, {})
     alpha = point["alpha"]
-    objective = alpha @ hessian(problem) @ alpha / 2 + problem.p @ alpha
+    objective = alpha @ _hessian(problem) @ alpha / 2 + problem.p @ alpha
     inequalities = {"α ≥ 0": alpha} | (
         {"α ≤ C": problem.C - alpha} if isinstance(problem, KernelDual) else {}
     )

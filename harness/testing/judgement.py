@@ -24,8 +24,10 @@ class Judgement:
     @classmethod
     def of(cls, svm: Svm, solution: Solution, tolerance: float) -> "Judgement":
         """An answer with no α borrows its lower bound from a built-in route."""
-        if solution.alpha is not None or solution.w is None:
-            return cls(svm, solution, certify(svm, solution), tolerance)
+        own = certify(svm, solution)
+        # Where the certificate can make nothing of w, it would judge the borrowed α in its place.
+        if solution.alpha is not None or own.decision_values is None:
+            return cls(svm, solution, own, tolerance)
         borrowed = certify(svm, replace(solution, alpha=reference(svm, tolerance).solution.alpha))
         return cls(svm, solution, replace(borrowed, infeasibility=None, support=None), tolerance)
 
@@ -37,19 +39,34 @@ class Judgement:
             return math.inf
         # Unlike the relative gap, this still tells better from worse where the lower bound is negative.
         gap = 1 - found.lower / found.upper
-        return max(gap, (found.infeasibility or 0) ** 2, (self._scale - 1) ** 2 / 4)
+        return max(gap, (found.infeasibility or 0) ** 2, self._scale_misfit)
 
     @property
     def optimal(self) -> bool:
         """Of the vectors alone, whatever intercept and objective came with them."""
         return self.certificate.holds(self.tolerance) and self.misfit <= self.tolerance
 
+    def intercept_distance(self, b: float) -> float:
+        """From the best intercepts of these vectors."""
+        assert self.certificate.intercept_range is not None
+        low, high = self.certificate.intercept_range
+        return max(low - b, b - high, 0) if math.isfinite(b) else math.inf
+
+    @property
+    def intercept_error(self) -> float:
+        """That of the returned b, or 0 where the tolerance allows for it."""
+        distance = 0.0 if self.solution.b is None else self.intercept_distance(self.solution.b)
+        return distance if distance > math.sqrt(self.tolerance) else 0.0
+
     def faults(self) -> Iterator[str]:
         found, tolerance = self.certificate, self.tolerance
         if found.decision_values is None:
             yield self._malformation()
         elif self.optimal:
-            row = judging.columns(self.svm, self.solution, found, None, tolerance)
+            if error := self.intercept_error:
+                yield f"the intercept is {self.solution.b:.6g}, not {found.intercept:.6g}: off by {error:.3g}"
+            # Without b, since a run's own check of it is too wide to see every wrong formula.
+            row = judging.columns(self.svm, replace(self.solution, b=None), found, None, tolerance)
             if row["mismatch"]:
                 yield row["message"].replace("the route's own", "the returned")
         else:
@@ -59,7 +76,7 @@ class Judgement:
                     f"(lower bound {found.lower:.9g}, upper bound {found.upper:.9g})"
                 )
             yield from self._violations()
-            if (self._scale - 1) ** 2 / 4 > tolerance:
+            if self._scale_misfit > tolerance:
                 yield f"the smallest y·f(x) is {self._scale:.6g}, where a hard margin has 1"
 
     @property
@@ -67,6 +84,10 @@ class Judgement:
         """A hard margin's upper bound rescales w, so it cannot see a w that is too long or too short."""
         values = self.certificate.decision_values
         return float((self.svm.y * values).min()) if self.svm.hard and values is not None else 1.0
+
+    @property
+    def _scale_misfit(self) -> float:
+        return (self._scale - 1) ** 2 / 4
 
     def _violations(self) -> Iterator[str]:
         if (alpha := self.solution.alpha) is None:

@@ -13,6 +13,9 @@ from harness.errors import InputError
 from harness.svm import columns
 from harness.testing.definition import Point, Values
 
+INTEGERS = "the model has integer variables, and an SVM has none"
+"""Refused apart, since no value at a point would show them."""
+
 
 class Reader(Protocol):
     sizes: dict[str, int]
@@ -42,18 +45,21 @@ class _Pyomo:
         import pyomo.environ as pyo
 
         self._pyo, self._model = pyo, model.clone()
+        if any(each.is_integer() for each in self._model.component_data_objects(pyo.Var)):
+            raise InputError(INTEGERS)
         self._variables = {each.name: list(each.values()) for each in self._model.component_objects(pyo.Var)}
+        self._fixed = [
+            (each, each.value) for each in self._model.component_data_objects(pyo.Var) if each.fixed
+        ]
         self.sizes = {name: len(entries) for name, entries in self._variables.items()}
 
     def values(self, point: Point) -> Values:
         pyo, bounded = self._pyo, []
         for name, entries in self._variables.items():
             for entry, value in zip(entries, point[name].tolist(), strict=True):
-                if entry.fixed:
-                    bounded.append((entry.value, value, entry.value))
-                else:
-                    entry.set_value(value, skip_validation=True)
-                    bounded.append((entry.lb, value, entry.ub))
+                entry.set_value(value, skip_validation=True)
+                bounded.append((entry.lb, value, entry.ub))
+        bounded += [(fixed, entry.value, fixed) for entry, fixed in self._fixed]
         rows = self._model.component_data_objects(pyo.Constraint, active=True)
         bounded += [(row.lb, pyo.value(row.body), row.ub) for row in rows]
         inequalities, equalities = [], []
@@ -73,6 +79,8 @@ class _Cvxpy:
     def __init__(self, model: Any) -> None:
         import cvxpy as cp
 
+        if model.is_mixed_integer():
+            raise InputError(INTEGERS)
         self._cp, self._model = cp, model
         self.sizes = {name: int(variable.size) for name, variable in model.var_dict.items()}
 

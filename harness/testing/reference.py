@@ -10,6 +10,7 @@ from harness.routes.solving import Method, Outcome
 from harness.svm.problem import Svm
 from harness.testing.posing import fitting
 
+TOLERANCE = 1e-6
 ROUTES = ("cvxopt:structured", "cvxpy:clarabel")
 """The second is asked only where the first proves nothing."""
 
@@ -27,7 +28,7 @@ def solve(
     formulation: Formulation | None = None,
     *,
     tuned: bool = True,
-    tolerance: float = 1e-6,
+    tolerance: float = TOLERANCE,
 ) -> Outcome:
     """A route's `solution`, `certificate` and `witness`, whether or not they prove anything."""
     method = Method(
@@ -38,9 +39,9 @@ def solve(
 
 def reference(svm: Svm, tolerance: float) -> Outcome:
     """Aims well inside the tolerance, so that a gap measured against it is the other answer's own."""
-    outcomes = []
+    aim, outcomes = min(tolerance, TOLERANCE) / 10, []
     for route in ROUTES:
-        outcomes.append(outcome := solve(svm, route, tolerance=tolerance / 10))
-        if outcome.witness is not None or outcome.certificate.holds(tolerance / 10):
+        outcomes.append(outcome := solve(svm, route, tolerance=aim))
+        if outcome.witness is not None or outcome.certificate.holds(aim):
             return outcome
     return min(outcomes, key=lambda each: each.certificate.relative_gap)

@@ -78,7 +78,7 @@ def _every_case() -> list[Case]:
     overlapping = noise + np.outer(y, [0.7, 0.4, 0]) + [1.5, -0.5, 0.3]
     apart = overlapping + np.outer(y, [2.5, 1, 0])
     wide = random.normal(size=(16, 30))
-    thinned = sparse.csr_array(np.where(random.random(noise.shape) < 0.6, overlapping, 0))
+    thinned = sparse.csr_array(np.where(np.abs(overlapping) > 0.7, overlapping, 0))
     matrix = np.exp(-0.3 * np.abs(overlapping[:, None] - overlapping).sum(axis=2))
     rbf, poly = {"kernel": "rbf", "gamma": 0.35}, {"kernel": "poly", "gamma": 0.2, "degree": 2, "coef0": 1.5}
     soft, hard = {"C": 2.5}, {"C": math.inf}

@@ -6,32 +6,38 @@ from typing import Any
 import numpy as np
 
 from formulations.problems import Factor, HingePrimal, Problem, Vector
+from harness.errors import InputError
 from harness.testing import definition
 from harness.testing.assertions import fail
 from harness.testing.readers import reader_of
 
 __tracebackhide__ = True
 
-POINTS = 3
+SCALES = (1.0, 0.01, 10.0)
+"""Of the points. Near the origin every hinge loss is positive, so that no row's numbers can hide."""
 ROUNDING = 1e-10
 
 
 def assert_states(model: Any, problem: Problem, *, seed: int = 0) -> None:
     """Asserts that a Pyomo model, a CVXPY problem or CVXOPT's (P, q, G, h, A, b) is this problem.
 
-    The variables are named `w`, `b` and `xi`, or `alpha`, and matrices have them in that order. Constraints
-    may come in any order, and as bounds or as rows, but not multiplied through.
+    Variables are known by the names `w`, `b`, `xi` and `alpha`, or else by their sizes, and matrices have
+    them in that order. Constraints may come in any order, and as bounds or as rows, but not multiplied
+    through. A primal may leave ξ out and have the hinge losses in its objective.
     """
     expected = definition.sizes(problem)
     reader = reader_of(model, expected)
-    if "v" in reader.sizes and not isinstance(problem, HingePrimal) and isinstance(problem.Q, Factor):
+    if isinstance(problem, HingePrimal):
+        if len(reader.sizes) == 2:
+            del expected["xi"]
+    elif isinstance(problem.Q, Factor) and len(reader.sizes) == 2:
         expected["v"] = len(problem.Q.weights)
-    if reader.sizes != expected:
-        fail("The model has other variables.", [f"their sizes are {reader.sizes}, not {expected}"])
+    names = _names(reader.sizes, expected)
     random = np.random.default_rng(seed)
-    for _ in range(POINTS):
-        point = {name: random.normal(size=size) for name, size in expected.items()}
-        found, wanted = reader.values(point), definition.values(problem, point)
+    for scale in SCALES:
+        point = {name: scale * random.normal(size=size) for name, size in expected.items()}
+        found = reader.values({names[name]: values for name, values in point.items()})
+        wanted = definition.values(problem, point)
         lines = [
             *_unmatched("inequality", found.inequalities["model"], wanted.inequalities),
             # An equality may be written either way round.
@@ -48,6 +54,18 @@ def assert_states(model: Any, problem: Problem, *, seed: int = 0) -> None:
             )
         if lines:
             fail("The model differs from the definition at a random point.", lines)
+
+
+def _names(found: Mapping[str, int], expected: Mapping[str, int]) -> dict[str, str]:
+    """The model's name for each of the definition's variables."""
+    if found == expected:
+        return {name: name for name in expected}
+    if sorted(found.values()) != sorted(expected.values()):
+        fail("The model has other variables.", [f"their sizes are {found}, not {expected}"])
+    by_size = {size: name for name, size in found.items()}
+    if len(by_size) < len(found):
+        raise InputError(f"two variables have one size, so name them {', '.join(expected)}")
+    return {name: by_size[size] for name, size in expected.items()}
 
 
 def _unmatched(kind: str, found: Vector, wanted: Mapping[str, Vector]) -> Iterator[str]:

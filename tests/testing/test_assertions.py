@@ -31,6 +31,11 @@ def test_a_right_primal_passes_on_a_borrowed_lower_bound(case, primal):
     assert certificate.support is None
 
 
+@parametrize_cases()
+def test_no_case_has_the_optimum_w_0_behind_which_mistakes_hide(case):
+    assert np.ptp(solve(case.svm).certificate.decision_values) > 0.5
+
+
 def test_lists_and_text_labels_reach_the_function_as_given():
     def fit(X, y, C):
         assert y == ["no", "no", "yes", "yes"]
@@ -85,6 +90,19 @@ def test_the_tolerance_decides(named, primal):
         assert_optimal(case.svm, (w + 1e-3, b))
 
 
+@pytest.mark.parametrize("error", [0.003, -0.003, math.nan])
+def test_an_intercept_that_is_only_just_wrong_fails(named, primal, error):
+    case = named["linear"]
+    w, b = primal(case.X, case.y, 2.5)
+    with pytest.raises(AssertionError, match=r"(?s)the intercept is \S+, not \S+: off by.*Take b from"):
+        assert_optimal(case.svm, (w, b + error))
+
+
+def test_a_w_cannot_pass_on_the_borrowed_alpha(named):
+    with pytest.raises(AssertionError, match="this kernel has no w"):
+        assert_optimal(named["rbf"].svm, (np.ones(3), None))
+
+
 def test_a_returned_objective_is_checked(named):
     svm = named["rbf"].svm
     found = solve(svm)
@@ -132,6 +150,8 @@ def test_agreement_needs_no_optimum(named):
         (lambda case: make_svm(case.X, case.y, gamma=2), "name a kernel"),
         (lambda case: make_svm(case.X, np.ones(40)), "one class"),
         (lambda case: problem_of(case.svm, "hinge-primal"), "stated as kernel-dual"),
+        (lambda case: assert_optimal(case.svm, [np.ones(3), 0.0]), "a tuple .* this list is none"),
+        (lambda case: assert_optimal(case.svm, {"x": np.ones(40)}), "this dict is none"),
         (lambda case: solve(case.svm, "cvxpy"), "pick one"),
         (lambda case: cases(without=["spares"]), "'spares' is not one of"),
         (lambda case: cases(kernels=["rbf"], formulations=["hinge-primal"]), "no case"),

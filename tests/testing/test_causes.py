@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from harness.testing import assert_optimal, assert_solves, parametrize_cases, solve
+from harness.testing import assert_optimal, assert_solves, make_svm, parametrize_cases, solve
 
 
 def named_causes(assertion, *arguments, **options):
@@ -35,7 +35,7 @@ def test_a_scaled_hessian(named, dual, name, factor):
 
 
 def test_a_scaled_hessian_seen_only_through_w(named, dual):
-    svm = named["small-C"].svm
+    svm = named["linear"].svm
     assert_cause(svm, with_w(svm, dual(svm.kernel_matrix(), svm.y, svm.C, hessian=2)), "with 2 Q in place")
 
 
@@ -126,10 +126,27 @@ def test_another_c_in_a_dual(named, dual, name, C, text):
     assert_cause(svm, dual(svm.kernel_matrix(), svm.y, C), text)
 
 
-@pytest.mark.parametrize(("C", "text"), [(0.02, "lacks its ½"), (0.001, "averaged"), (0.13, "C = 0.13,")])
+@pytest.mark.parametrize(("C", "text"), [(1.25, "lacks its ½"), (2.5 / 40, "averaged"), (0.13, "C = 0.13,")])
 def test_another_c_in_a_primal(named, primal, C, text):
-    svm = named["small-C"].svm
+    svm = named["linear"].svm
     assert_cause(svm, primal(svm.X, svm.y, C), text)
+
+
+def test_where_w_is_proportional_to_c_the_two_are_both_listed(named, primal):
+    svm = named["small-C"].svm
+    other_c, scaled = named_causes(assert_optimal, svm, primal(svm.X, svm.y, 0.02))
+    assert "C = 0.02, not 0.04" in other_c
+    assert "w is 0.5 times" in scaled
+
+
+def test_no_class_weights_in_a_primal(named, primal):
+    svm = named["class-weights"].svm
+    assert_cause(svm, primal(svm.X, svm.y, 2.5), "no class weights: the answer is optimal for C = 2.5 ")
+
+
+@pytest.mark.parametrize("size", [0, 1e-9])
+def test_a_vanishing_w_is_not_blamed_on_a_tiny_c(named, size):
+    assert named_causes(assert_optimal, named["linear"].svm, (np.full(3, size), -1)) == []
 
 
 @pytest.mark.parametrize(
@@ -171,3 +188,11 @@ def test_a_noisy_w_gets_no_cause(named, seed):
     found = solve(svm).solution
     noise = np.random.default_rng(seed).normal(size=2) * 0.3 / 3**seed
     assert named_causes(assert_optimal, svm, (found.w + noise, found.b)) == []
+
+
+def test_a_value_that_fits_two_free_entries_by_chance_is_no_cause():
+    random, y = np.random.default_rng(31), np.resize([1.0, -1.0, -1.0], 30)
+    X = random.normal(size=(30, 3)) + 0.7 * y[:, None] + 1
+    moved = X + 10 ** random.uniform(-3, 0) * random.normal(size=X.shape)
+    alpha = solve(make_svm(moved, y, C=0.7)).solution.alpha
+    assert named_causes(assert_optimal, make_svm(X, y, C=0.7), alpha) == []

@@ -99,3 +99,33 @@ def test_a_users_matrices_are_read_as_cvxopt_reads_them():
         assert_states((cvxopt.matrix(np.triu(problem.Q)), *rest), problem)
     with pytest.raises(InputError, match="the matrices"):
         assert_states(rest, problem)
+
+
+def hinge_in_cvxpy(problem):
+    w, b = cp.Variable(len(problem.weights)), cp.Variable()
+    losses = cp.pos(1 - problem.Z @ w - problem.y * b)
+    return cp.Problem(cp.Minimize(problem.weights @ w**2 / 2 + problem.C @ losses))
+
+
+def test_a_primal_with_unnamed_variables_and_no_slacks():
+    problem = random_problem("hinge-primal")
+    assert_states(hinge_in_cvxpy(problem), problem)
+    for field in fields(problem):
+        with pytest.raises(AssertionError, match=r"objective .* off by"):
+            assert_states(hinge_in_cvxpy(nudged(problem, field.name)), problem)
+
+
+def test_variables_of_one_size_need_their_names():
+    problem = random_problem("hinge-primal")
+    problem = replace(problem, Z=problem.Z[:, :1], weights=problem.weights[:1])
+    with pytest.raises(InputError, match="name them w, b"):
+        assert_states(hinge_in_cvxpy(problem), problem)
+
+
+def test_integer_variables_are_refused():
+    problem = random_problem("kernel-dual")
+    in_pyomo = build("pyomo", "kernel-dual", problem)
+    in_pyomo.alpha[3].domain = pyo.Integers
+    for model in (in_pyomo, cp.Problem(cp.Minimize(cp.sum(cp.Variable(12, integer=True))))):
+        with pytest.raises(InputError, match="integer variables"):
+            assert_states(model, problem)
