@@ -55,9 +55,7 @@ def long_study(scratch: Path) -> None:
         part = (counts > last - CELLS // PARTS) & (counts <= last) & (counts < CELLS)
         row(f"to {last:,}", 1000 * np.ptp(times[part]) / np.ptp(counts[part]), memory[part].max())
     solving = harness.load(out)["seconds_total"].median()
-    print(
-        f"\nOf each, {1000 * solving:.1f} ms is solving. The rest is isolation, warm-up, certifying and saving."
-    )
+    print(f"\nOf each, {1000 * solving:.1f} ms is solving. The rest is isolation, certifying and saving.")
 
 
 def measure(scratch: Path) -> None:

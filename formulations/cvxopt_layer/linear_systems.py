@@ -1,7 +1,7 @@
 """The two linear systems behind every interior-point step, each by one Cholesky factorisation."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import numpy as np
@@ -10,11 +10,13 @@ from scipy.linalg import blas, lapack
 
 from formulations.cvxopt_layer.normal_matrix import STEP_ERROR, Inverse, NormalMatrix
 from formulations.problems import Matrix, Vector
+from formulations.threads import blas_threads
 
 Bordered = Callable[[Vector, float], tuple[Vector, float]]
 Saddle = Callable[[Vector, Vector], tuple[Vector, Vector, Vector]]
 
 SINGLE_FROM_ROWS = 800
+THREADED_FROM_ROWS = 1500
 ALWAYS_BY_FEATURES = 200
 """Up to this many features cost nothing, and going through them copes better with mixed scales."""
 
@@ -27,7 +29,9 @@ def cholesky(S: Any, diagonal: Vector, work: Any) -> Inverse:
     for damping in (0.0, 1e-14, 1e-12, 1e-9) if work.dtype == np.float64 else (0.0,):
         np.copyto(work, S)
         np.fill_diagonal(work, total * (1 + damping))
-        L, failed = potrf(work.T, lower=True, overwrite_a=True, clean=False)
+        # SciPy's threads are not NumPy's, and once woken the two sets compete for the cores.
+        with blas_threads().limit(limits=1) if len(S) < THREADED_FROM_ROWS else nullcontext():
+            L, failed = potrf(work.T, lower=True, overwrite_a=True, clean=False)
         if not failed:
             break
     else:

@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
-from functools import cache
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
+from formulations.threads import blas_threads
 
 SIDE = 768
 T = TypeVar("T")
@@ -19,14 +18,9 @@ T = TypeVar("T")
 _taken: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("taken", default=None)
 
 
-@cache
-def _blas() -> ThreadpoolController:
-    return ThreadpoolController().select(user_api="blas")
-
-
 def spans(length: int, side: int = SIDE) -> list[slice]:
     """An even number of near-equal slices, so that two threads finish together, or one if it is short."""
-    count = 1 if length <= side // 2 else 2 * -(-length // (2 * side))
+    count = 1 if length <= side // 4 else 2 * -(-length // (2 * side))
     return [slice(length * i // count, length * (i + 1) // count) for i in range(count)]
 
 
@@ -41,8 +35,8 @@ def taking_threads() -> Iterator[tuple[ThreadPoolExecutor, int]]:
     if taken := _taken.get():
         yield taken
         return
-    threads = max((library.num_threads for library in _blas().lib_controllers), default=1)
-    with _blas().limit(limits=1), ThreadPoolExecutor(threads) as pool:
+    threads = max((library.num_threads for library in blas_threads().lib_controllers), default=1)
+    with blas_threads().limit(limits=1), ThreadPoolExecutor(threads) as pool:
         token = _taken.set((pool, threads))
         try:
             yield pool, threads
@@ -53,7 +47,7 @@ def taking_threads() -> Iterator[tuple[ThreadPoolExecutor, int]]:
 def lending_threads(wanted: bool) -> AbstractContextManager[object]:
     """Gives them back for a while."""
     taken = _taken.get()
-    return _blas().limit(limits=taken[1]) if wanted and taken else nullcontext()
+    return blas_threads().limit(limits=taken[1]) if wanted and taken else nullcontext()
 
 
 def each(work: Callable[[slice], T], pieces: Sequence[slice]) -> list[T]:

@@ -28,7 +28,7 @@ NEGLIGIBLE = 0.1
 """Putting an α on its bound may move a score by this share of the present error."""
 REACH = 3.0
 """A row rests if its bound holds it by this many times the violations that are left."""
-THREADED_FROM = 900
+THREADED_FROM = 2500
 """Rows of a subproblem from which the BLAS gains by threads."""
 
 
@@ -97,7 +97,7 @@ class _Driver:
         active = self._scores.active
         y, C = self._y[active], self._C[active]
         size, whole = self._pace.rows, self._pace.whole
-        for number in range(3 if whole else 20 + 6 * np.count_nonzero(self._alpha[active]) // size):
+        for number in range(1 if whole else 20 + 6 * np.count_nonzero(self._alpha[active]) // size):
             alpha, slack = self._alpha[active], y * (self._scores.values[active] + self._b) - 1
             if number:
                 self._gap = self._estimate(alpha, slack, C)
@@ -112,7 +112,7 @@ class _Driver:
         points, before = self._gram.points[rows], self._alpha[rows]
         K = self._gram.block(points, points)
         problem = Subproblem(K, self._y[rows], self._C[rows], before, self._scores.values[rows])
-        care = 0.01 ** (self._failures + 2 * self._pace.whole)
+        care = 0.01 ** (self._failures + self._pace.whole)
         with tiles.lending_threads(len(rows) >= THREADED_FROM):
             step = problem.solve(
                 self._solver,

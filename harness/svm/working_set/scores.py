@@ -65,8 +65,6 @@ class Scores:
         columns = self._points[active]
 
         def fill(rows: np.ndarray, table: Any, slots: np.ndarray) -> None:
-            if self.costly:  # `widen` will need them whole, every time that they have moved.
-                self._wide.fetch(rows[self._wide.slot[rows] < 0][: self._wide.room])
             sources = self._wide.slot[rows]
             for source, slot in zip(
                 sources[sources >= 0].tolist(), slots[sources >= 0].tolist(), strict=True
@@ -82,6 +80,8 @@ class Scores:
             return
         m, moved = len(self.values), np.flatnonzero(self._pending)
         resting = np.delete(np.arange(m), self.active)
+        if self.costly:  # They will be needed whole again, every time that they have moved.
+            self._wide.fetch(moved[self._wide.slot[moved] < 0][: self._wide.room])
         cached, others = moved[self._wide.slot[moved] >= 0], moved[self._wide.slot[moved] < 0]
         self.values[resting] += self._wide.combine(cached, self._pending[cached])[resting]
         self._add(resting, others, self._pending[others])

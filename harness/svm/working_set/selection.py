@@ -27,7 +27,7 @@ class Selector:
 
     def _places(self, active: np.ndarray, alpha: Vector, slack: Vector, size: int, whole: bool) -> np.ndarray:
         """Free rows of the last step, newest first, then the worst violators in each direction."""
-        y, C, curvature = self._y[active], self._C[active], self._curvature[active]
+        y, C = self._y[active], self._C[active]
         free = (alpha > 0) & (alpha < C)
         last = np.searchsorted(active, self.last).clip(max=len(active) - 1)
         last = last[(active[last] == self.last) & free[last]]
@@ -37,15 +37,19 @@ class Selector:
             chosen = last[np.argsort(-self._entered[active[last]], kind="stable")[: int(KEPT * size)]]
 
         # While most rows land on a bound, the worst violators are alike and mend one another. Scatter them.
-        scatter = max(1 - 2 * len(last) / max(len(self.last), 1), 1e-9)
-        luck = self._random.exponential(size=len(active)) ** -scatter
-        # How far a row would move on its own, as a change in its own score. Up raises αy.
-        lower, upper = alpha * curvature, (C - alpha) * curvature
-        up, down = np.where(y > 0, upper, lower), np.where(y > 0, lower, upper)
-        for wish, room, ways in ((-y * slack, up, 2), (y * slack, down, 1)):
-            priority = np.where(room > 0, np.minimum(wish, room) * luck, -np.inf)
-            priority[chosen] = -np.inf
-            count = (size - len(chosen)) // ways
-            worst = np.argpartition(priority, -count)[-count:]
-            chosen = np.r_[chosen, worst[priority[worst] > -np.inf]]
+        scatter = 1 - 2 * len(last) / max(len(self.last), 1)
+        for direction, ways in ((y, 2), (-y, 1)):  # Raising αy, then lowering it.
+            count, wish = (size - len(chosen)) // ways, -direction * slack
+            able = ((direction > 0) & (alpha < C)) | ((direction < 0) & (alpha > 0))
+            able[chosen] = False
+            eager = able & (wish > 0)
+            some = np.flatnonzero(eager if np.count_nonzero(eager) >= count else able)
+            if len(some) > count:
+                # How far a row would move on its own, as a change in its own score.
+                room = np.where(direction[some] > 0, C[some] - alpha[some], alpha[some])
+                priority = np.minimum(wish[some], room * self._curvature[active[some]])
+                if scatter > 0:
+                    priority *= self._random.standard_exponential(len(some)) ** -scatter
+                some = some[np.argpartition(-priority, count)[:count]]
+            chosen = np.r_[chosen, some]
         return np.sort(chosen)
