@@ -6,7 +6,7 @@ BIN := .venv/bin
 PINS := constraints/pinned.txt
 INSTALL := $(BIN)/python -m pip install --quiet --constraint $(PINS) --editable
 
-.PHONY: run test lint types matrix pins results picture
+.PHONY: run test lint types matrix pins results benchmark picture
 
 # ARGS goes to the tool, as in: make run ARGS="mnist --repeats 5"
 run: .venv/installed

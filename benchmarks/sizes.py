@@ -14,7 +14,7 @@ from harness.routes.table import ROUTES
 from harness.svm.kernel import Kernel
 from harness.svm.problem import Svm
 
-STEPS, ROWS, LARGE = (32, 64, 128, 256, 384, 512), (250, 500, 1000, 1500), 4000
+STEPS, ROWS, LARGE = (32, 64, 128, 192, 320, 512), (500, 1000, 1500), 4000
 
 
 def problem(rows: int) -> Svm:
@@ -34,9 +34,12 @@ def measure(scratch: Path) -> None:
     for route in (route for route in ROUTES.values() if route.takes == "model"):
         time_of(problems[ROWS[0]], route, "direct")
         stepped = [replace(route, subproblem_rows=step) for step in STEPS]
-        times = [time_of(problems[LARGE], each, "working-set") for each in stepped]
+        times: list[float] = []
+        for each in stepped:  # Time falls and then rises with the step, so the scan ends once it has risen.
+            risen = len(times) > 1 and times[-1] > min(times)
+            times.append(np.inf if risen else time_of(problems[LARGE], each, "working-set"))
         best = stepped[int(np.argmin(times))]
         ratios = [
             time_of(problems[m], route, "direct") / time_of(problems[m], best, "working-set") for m in ROWS
         ]
-        row(route.name, *times, *(f"{ratio:.1f}×" for ratio in ratios))
+        row(route.name, *(time if time < np.inf else "" for time in times), *(f"{ratio:.1f}×" for ratio in ratios))

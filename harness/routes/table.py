@@ -1,4 +1,4 @@
-"""The built-in routes. Sizes come from `benchmarks/sizes.py`."""
+"""The built-in routes. Sizes come from `python -m benchmarks sizes`."""
 
 from functools import partial
 
@@ -26,18 +26,18 @@ _reference = partial(Route, "sklearn", module="harness.routes.references", takes
 ROUTES = {
     route.name: route
     for route in (
-        _layer("pyomo", "hipo", _HIPO, 1000, 128, 200),
-        _layer("pyomo", "highs", _HIGHS, 1000, 128, 200),
-        _layer("cvxpy", "clarabel", ("clarabel",), 1000, 256, 60),
-        _layer("cvxpy", "piqp", ("piqp",), 1000, 512, 50),
-        _layer("cvxpy", "osqp", ("osqp",), 1000, 256, 60),
-        _layer("cvxpy", "scs", ("scs",), 1000, 256, 60),
-        _layer("cvxpy", "hipo", _HIPO, 1000, 256, 60),
-        _layer("cvxpy", "highs", _HIGHS, 1000, 256, 50),
-        _layer("cvxopt", "structured", (), 1500, 512, 16),
+        _layer("pyomo", "hipo", _HIPO, 600, 80, 200),
+        _layer("pyomo", "highs", _HIGHS, 600, 80, 200),
+        _layer("cvxpy", "clarabel", ("clarabel",), 1000, 96, 60),
+        _layer("cvxpy", "piqp", ("piqp",), 1000, 160, 50),
+        _layer("cvxpy", "osqp", ("osqp",), 1000, 128, 60),
+        _layer("cvxpy", "scs", ("scs",), 1000, 128, 60),
+        _layer("cvxpy", "hipo", _HIPO, 600, 96, 60),
+        _layer("cvxpy", "highs", _HIGHS, 600, 96, 50),
+        _layer("cvxopt", "structured", (), 1200, 320, 16),
         _layer("cvxopt", "qp", (), 1000, 256, 24),
-        _layer("cvxopt", "hipo", _HIPO, 1000, 256, 40),
-        _layer("cvxopt", "highs", _HIGHS, 1000, 256, 30),
+        _layer("cvxopt", "hipo", _HIPO, 600, 96, 40),
+        _layer("cvxopt", "highs", _HIGHS, 600, 96, 30),
         _reference("libsvm", packages=("scikit-learn",), default=True),
         _reference(
             "onedal",
