@@ -42,4 +42,8 @@ def measure(scratch: Path) -> None:
         ratios = [
             time_of(problems[m], route, "direct") / time_of(problems[m], best, "working-set") for m in ROWS
         ]
-        row(route.name, *(time if time < np.inf else "" for time in times), *(f"{ratio:.1f}×" for ratio in ratios))
+        row(
+            route.name,
+            *(time if time < np.inf else "" for time in times),
+            *(f"{ratio:.1f}×" for ratio in ratios),
+        )

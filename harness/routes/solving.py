@@ -3,7 +3,7 @@
 import gc
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ from harness.svm.witness import find_witness
 from harness.svm.working_set import driver
 
 MAX_ATTEMPTS = 5
+LAST_RESORT = 3
+"""If the working set fails, `auto` hands over this many times the usual rows whole."""
 HEADROOM = 100
 """A solver is asked for this much more than the certificate demands, as their measures differ."""
 
@@ -51,8 +53,9 @@ class Outcome:
     solution: Solution
     certificate: Certificate
     options: dict[str, Any]
-    seconds: dict[str, float]
-    attempts: int
+    strategy: Strategy
+    seconds: dict[str, float] = field(default_factory=dict)
+    attempts: int = 1
     witness: Vector | None = None
 
 
@@ -84,6 +87,17 @@ class _Attempts:
         self._count = 0
 
     def run(self) -> Outcome:
+        method, outcome = self._method, self._restating()
+        stepped = method.strategy == "auto" and self._strategy == "working-set" and method.tuned
+        settled = outcome.certificate.holds(method.tolerance) or outcome.witness is not None
+        if stepped and not settled and len(self._svm.y) <= LAST_RESORT * method.route.direct_rows:
+            self._strategy = "direct"
+            outcome = self._restating()
+        return replace(
+            outcome, seconds=self._watch.seconds | {"total": self._watch.total}, attempts=self._count
+        )
+
+    def _restating(self) -> Outcome:
         svm, method = self._svm, self._method
         restatable = method.tuned and method.route.takes == "model" and self._strategy == "direct"
         scale, accuracy = Scale(), method.tolerance / HEADROOM
@@ -92,7 +106,7 @@ class _Attempts:
         for attempt in range(MAX_ATTEMPTS if restatable else 1):
             solution, unit = self._solve(svm, self._strategy, scale, accuracy)
             certificate = self._judge(certify, solution)
-            outcomes.append(Outcome(solution, certificate, self._adapter.options, {}, 0))
+            outcomes.append(Outcome(solution, certificate, self._adapter.options, self._strategy))
             if certificate.holds(method.tolerance):
                 break
             bounds = [outcome.certificate for outcome in outcomes]
@@ -114,8 +128,7 @@ class _Attempts:
         best = min(
             outcomes, key=lambda o: (not o.certificate.holds(method.tolerance), o.certificate.relative_gap)
         )
-        seconds = self._watch.seconds | {"total": self._watch.total}
-        return replace(best, seconds=seconds, attempts=self._count, witness=witness)
+        return replace(best, witness=witness)
 
     def _solve_stiff(self, accuracy: float) -> Solution:
         stiff = _bounded(self._svm)

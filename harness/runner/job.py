@@ -83,6 +83,7 @@ def _measure(folder: Path, send: Send) -> Repeat:
     outcome = solving.solve(svm, replace(method, verbose=True), _Reporter(job, send))
     columns = judging.columns(svm, outcome.solution, outcome.certificate, outcome.witness, cell.tolerance)
     columns |= {"options": json.dumps(outcome.options, default=repr), "attempts": outcome.attempts}
+    columns["strategy"] = outcome.strategy
     repeat = Repeat(columns, dict(outcome.seconds))
     if job.first or columns["verdict"] == "inaccurate":
         _add_answer(repeat, Model(svm, outcome.solution.alpha, outcome.certificate), outcome, dataset, job)

@@ -127,3 +127,14 @@ def test_a_broken_route_is_not_rescued(answer):
     solution = drive(svm, lambda problem, accuracy, start: Solution(answer(problem)), 32)
     assert not solution.claimed_optimal
     assert not certify(svm, solution).holds(1e-2)
+
+
+def test_auto_falls_back_on_the_whole_problem(monkeypatch):
+    route = replace(ROUTES["cvxopt:structured"], direct_rows=150, subproblem_rows=40)
+    method = solving.Method(route, "kernel-dual")
+    assert solving.solve(noisy(150), method).strategy == "direct"
+    assert solving.solve(noisy(), method).strategy == "working-set"
+    monkeypatch.setattr(driver, "solve", lambda *_: Solution(status="stalled"))
+    outcome = solving.solve(noisy(), method)
+    assert (outcome.strategy, outcome.attempts, outcome.certificate.holds(1e-6)) == ("direct", 2, True)
+    assert not solving.solve(noisy(), replace(method, strategy="working-set")).certificate.holds(1e-6)

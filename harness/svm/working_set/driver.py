@@ -13,7 +13,7 @@ from harness.svm.problem import Svm
 from harness.svm.working_set.pace import Pace
 from harness.svm.working_set.scores import Scores
 from harness.svm.working_set.selection import Selector
-from harness.svm.working_set.subproblem import Solver, Subproblem
+from harness.svm.working_set.subproblem import Demand, Solver, Subproblem
 
 AIM = 0.7
 """The share of the tolerance to stop at. The rest is for the certificate's rounding."""
@@ -24,6 +24,8 @@ MAX_REFRESHES = 3
 """After this many, single precision is costing more than it saves."""
 STEP_ERROR = 1e-2
 """A subproblem's objective is wanted to this share of what the step before it gained."""
+STRIDES = 100
+"""An α may move this many times as far as any did in the step before."""
 NEGLIGIBLE = 0.1
 """Putting an α on its bound may move a score by this share of the present error."""
 REACH = 3.0
@@ -63,7 +65,7 @@ class _Driver:
         self._alpha, self._b, self._dual, self._gap = np.zeros(m), 0.0, 0.0, np.inf
         self._pace = Pace(plan.rows, min(plan.max_rows, m), AIM * plan.tolerance)
         self._steps, self._failures, self._refreshes = 0, 0, 0
-        self._gain, self._diverged = np.inf, False
+        self._gain, self._stride, self._diverged = np.inf, np.inf, False
         # Beyond this α, rounding alone moves a score by more than the margin.
         self._ceiling = 1 / (columns.EPS * largest) if svm.hard and largest else np.inf
 
@@ -111,14 +113,14 @@ class _Driver:
     def _step(self, rows: np.ndarray) -> None:
         points, before = self._gram.points[rows], self._alpha[rows]
         K = self._gram.block(points, points)
-        problem = Subproblem(K, self._y[rows], self._C[rows], before, self._scores.values[rows])
+        problem = Subproblem(
+            K, self._y[rows], self._C[rows], before, self._scores.values[rows], self._plan.tuned
+        )
         care = 0.01 ** (self._failures + self._pace.whole)
+        reach = np.inf if self._pace.whole else STRIDES * self._stride
         with tiles.lending_threads(len(rows) >= THREADED_FROM):
             step = problem.solve(
-                self._solver,
-                STEP_ERROR * self._gain * care,
-                NEGLIGIBLE * self._level() * care,
-                self._plan.tuned,
+                self._solver, Demand(STEP_ERROR * self._gain * care, NEGLIGIBLE * self._level() * care, reach)
             )
         self._steps += 1
         if step is not None and step.alpha.max() > self._ceiling:
@@ -130,6 +132,7 @@ class _Driver:
             return
         self._failures = max(self._failures - 1, 0)
         self._gain = min(step.gain, 3 * self._gain)
+        self._stride = float(np.abs(step.alpha - before).max())
         changed = step.alpha != before
         # A free row will move again. One at C may, which only repays the memory if rows are costly.
         again = (step.alpha > 0) & ((step.alpha < self._C[rows]) | self._scores.costly)

@@ -24,8 +24,11 @@ class Pace:
         (steps_before, gap_before, free_before), self._last = self._last, (steps, gap, free)
         needed = max(math.ceil(SPARE * free), self._first)
         settled = gap < min(SETTLED_GAP, gap_before) < math.inf and free <= 1.1 * free_before
-        if settled and not self.whole and self.rows < needed <= self._limit:
-            remaining = (steps - steps_before) * math.log(gap / self._aim) / math.log(gap_before / gap)
+        if not self.whole and self.rows < needed <= self._limit:
+            # With no rate to go by, half as many steps again is a cautious guess.
+            remaining = steps / 2
+            if settled:
+                remaining = (steps - steps_before) * math.log(gap / self._aim) / math.log(gap_before / gap)
             self.whole = remaining > WHOLE_STEPS * (needed / self.rows) ** COST_GROWTH
         if self.whole:
             self.rows = min(needed, self._limit)

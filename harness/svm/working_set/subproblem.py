@@ -10,12 +10,24 @@ from harness.svm import conditioning, hinge
 
 LOOSEST, TIGHTEST = 1e-3, 1e-13
 """The relative accuracy that a solver is asked for."""
+FARTHEST = 1000
+"""In units. Solvers founder on a bound far beyond the answer."""
 
 
 class Solver(Protocol):
     """A route."""
 
     def __call__(self, problem: Dual, accuracy: float, *, start: Solution) -> Solution: ...
+
+
+@dataclass(frozen=True)
+class Demand:
+    error: float
+    """In the objective."""
+    negligible: float
+    """A change of a score that does not matter yet."""
+    reach: float
+    """No α needs to move farther."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,50 +38,55 @@ class Step:
     """How much the dual objective rose."""
 
 
-@dataclass(frozen=True, eq=False)
 class Subproblem:
-    K: Vector
-    y: Vector
-    C: Vector
-    alpha: Vector
-    scores: Vector
-
-    def solve(self, solver: Solver, error: float, negligible: float, tuned: bool) -> Step | None:
-        """None if the route gives no α. It overwrites K."""
-        Q, y, C, before = self.K, self.y, self.C, self.alpha
-        means = conditioning.centre(Q) if tuned else np.zeros(len(y))
-        spread = max(float(Q.diagonal().mean() - Q.mean()), 0.0)
-        unit = max(conditioning.first_unit(C, spread, 10.0), float(before.max()) / 10) if tuned else 1.0
-        Q *= unit * y[:, None]
-        Q *= y
+    def __init__(self, K: Vector, y: Vector, C: Vector, alpha: Vector, scores: Vector, tuned: bool) -> None:
+        """It overwrites K."""
+        self._y, self._C, self._before, self._scores, self._tuned = y, C, alpha, scores, tuned
+        self._means = conditioning.centre(K) if tuned else np.zeros(len(y))
+        spread = max(float(K.diagonal().mean() - K.mean()), 0.0)
+        self._unit = max(conditioning.first_unit(C, spread, 10.0), float(alpha.max()) / 10) if tuned else 1.0
+        K *= self._unit * y[:, None]
+        K *= y
+        self._Q = K
         # A multiple of y changes nothing, as y·α is fixed. Taking it out keeps the objective small.
-        r, wishes = float(y @ before), y - self.scores
-        free = (before > 0) & (before < C)
-        gradient = y * (self.scores + np.median(wishes[free] if free.any() else wishes)) - 1
-        p = gradient - Q @ before / unit
-        objective = abs(float((p + gradient) @ before)) / 2
-        accuracy = min(max(error / objective, TIGHTEST), LOOSEST) if objective else LOOSEST
-        problem = conditioning.dual(Q, p, y, r / unit, conditioning.bounds(C, unit))
-        found = solver(problem, accuracy, start=Solution(before / unit, b=0.0)).alpha
-        if found is None or found.shape != y.shape or not np.isfinite(found).all():
-            return None
+        free = (alpha > 0) & (alpha < C)
+        self._gradient = y * (scores + np.median((y - scores)[free] if free.any() else y - scores)) - 1
 
-        alpha = (found * unit).clip(0, C)
-        change = alpha - before
-        scores = self.scores + y * (Q @ change) / unit + means @ (y * change)
+    def solve(self, solver: Solver, demand: Demand) -> Step | None:
+        """None if the route gives no α."""
+        if (alpha := self._ask(solver, demand)) is None:
+            return None
+        Q, y, C, before, unit = self._Q, self._y, self._C, self._before, self._unit
+        change, r = alpha - before, float(y @ before)
+        scores = self._scores + y * (Q @ change) / unit + self._means @ (y * change)
         # Where C is far off, any weight above the largest α puts the intercept in the same place.
         b = float(np.mean(hinge.best_intercepts(scores, y, np.minimum(C, 2 * alpha.max() + unit), r)))
-        curvature = np.maximum(Q.diagonal() / unit, 1 / C)
-        snapped = _snapped(
-            alpha, C, np.clip(y * (scores + b) - 1, -negligible, negligible) / curvature.clip(1e-300)
-        )
-        after = _balanced(snapped, y, r, C)
+        curvature = np.maximum(Q.diagonal() / unit, 1 / C).clip(1e-300)
+        push = np.clip(y * (scores + b) - 1, -demand.negligible, demand.negligible) / curvature
+        after = _balanced(_snapped(alpha, C, push), y, r, C)
         if after is None:
             after = _balanced(alpha, y, r, C, anywhere=True)
         if after is None:
             return None
         change = after - before
-        return Step(after, b, -float(gradient @ change + change @ (Q @ change) / unit / 2))
+        return Step(after, b, -float(self._gradient @ change + change @ (Q @ change) / unit / 2))
+
+    def _ask(self, solver: Solver, demand: Demand) -> Vector | None:
+        """Zooms in on a box around α, so that a late, tiny step needs no more digits than an early one."""
+        Q, y, C, before = self._Q, self._y, self._C, self._before
+        reach = min(demand.reach, FARTHEST * self._unit) if self._tuned else np.inf
+        zoom = max(self._unit / reach, 1.0)
+        unit, low = self._unit / zoom, (before - reach).clip(0)
+        high = C if np.isinf(C[0]) else np.minimum(C, before + reach)
+        start, gradient = (before - low) / unit, zoom * self._gradient
+        p = gradient - Q @ start
+        objective = abs(float((p + gradient) @ start)) / 2 * unit / zoom
+        accuracy = min(max(demand.error / objective, TIGHTEST), LOOSEST) if objective else LOOSEST
+        problem = conditioning.dual(Q, p, y, float(y @ start), (high - low) / unit)
+        found = solver(problem, accuracy, start=Solution(start, b=0.0)).alpha
+        if found is None or found.shape != y.shape or not np.isfinite(found).all():
+            return None
+        return np.asarray((low + found * unit).clip(0, C))
 
 
 def _snapped(alpha: Vector, C: Vector, push: Vector) -> Vector:
