@@ -23,7 +23,7 @@ def problem(rows: int) -> Svm:
 
 
 def time_of(svm: Svm, route: Route, strategy: Strategy) -> float:
-    outcome = solving.solve(svm, solving.Method(route, "kernel-dual", strategy, threads=0))
+    outcome = solving.solve(svm, solving.Method(route, "kernel-dual", strategy))
     return outcome.seconds["total"] if outcome.certificate.holds(1e-6) else np.inf
 
 

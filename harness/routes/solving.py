@@ -43,7 +43,8 @@ class Method:
     strategy: Strategy = "auto"
     tuned: bool = True
     tolerance: float = 1e-6
-    threads: int = 1
+    threads: int = 0
+    """0 is every core. HiGHS refuses any other count once a process has solved with one."""
     verbose: bool = False
     cache_bytes: int = 2**31
 
