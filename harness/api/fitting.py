@@ -17,9 +17,6 @@ from harness.runner.options import Run
 from harness.svm.certificate import Certificate
 from harness.svm.model import Model
 
-ALL_CORES = 0
-"""The solvers' word for it. HiGHS refuses any other count once a process has solved with one."""
-
 
 class NotCertified(RuntimeError):
     """The route gave no answer that the certificate accepts."""
@@ -90,7 +87,7 @@ def fit(data: Any, **options: Any) -> Fitted:
     dataset = load(cell.source.spec)
     svm = posing.checked(dataset, cell.parameters)
     try:
-        outcome = solving.solve(svm, judging.method_of(cell, ALL_CORES, environment.free_bytes()))
+        outcome = solving.solve(svm, judging.method_of(cell, solving.ALL_CORES, environment.free_bytes()))
     except OptionError as error:
         raise InputError(f"route {cell.route.name}: {error}") from error
     row = judging.columns(svm, outcome.solution, outcome.certificate, outcome.witness, cell.tolerance)

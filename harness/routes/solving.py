@@ -19,6 +19,8 @@ from harness.svm.problem import Svm
 from harness.svm.witness import find_witness
 from harness.svm.working_set import driver
 
+ALL_CORES = 0
+"""The solvers' word for it. HiGHS refuses any other count once a process has solved with one."""
 MAX_ATTEMPTS = 5
 LAST_RESORT = 3
 """If the working set fails, `auto` hands over this many times the usual rows whole."""
@@ -43,8 +45,7 @@ class Method:
     strategy: Strategy = "auto"
     tuned: bool = True
     tolerance: float = 1e-6
-    threads: int = 0
-    """0 is every core. HiGHS refuses any other count once a process has solved with one."""
+    threads: int = ALL_CORES
     verbose: bool = False
     cache_bytes: int = 2**31
 

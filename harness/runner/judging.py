@@ -80,7 +80,7 @@ def _shortfall(svm: Svm, solution: Solution, certificate: Certificate, tolerance
     elif svm.hard and math.isinf(certificate.upper):
         cause = "the answer does not separate the classes, and nothing proves that none can"
     elif gap <= tolerance:
-        cause = f"α breaks its constraints by {certificate.infeasibility:.1e} of its largest entry"
+        cause = f"the answer breaks its constraints by a relative {certificate.infeasibility:.1e}"
     else:
         cause = f"the relative gap is {gap:.1e}, above the tolerance of {tolerance:g}"
     return f"claimed optimal, but {cause}" if solution.claimed_optimal else cause

@@ -31,6 +31,8 @@ START_SECONDS = 300.0
 MAX_LOG_BYTES = 200_000
 SERVER_LOG = "server-log"
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
+ALLOCATOR = ("hugetlb=1", f"mmap_threshold={2**25}", f"trim_threshold={2**27}")
+"""A fresh process would otherwise spend up to a third of a short solve on faulting in the same pages."""
 BOOTSTRAP = (
     "import json, sys; sys.path[:], *arguments = json.loads(sys.argv[1]);"
     "from harness.runner.forkserver import serve; serve(*arguments)"
@@ -175,6 +177,7 @@ def _environment(threads: int) -> dict[str, str]:
     return {
         # NumPy and SciPy each bring an OpenBLAS, whose idle threads would spin on the other's cores.
         "OPENBLAS_THREAD_TIMEOUT": "18",
+        "GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting in ALLOCATOR),
         **os.environ,
         **counts,
         "VECLIB_MAXIMUM_THREADS": str(threads),

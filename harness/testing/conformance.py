@@ -10,11 +10,10 @@ import numpy as np
 import pytest
 
 from formulations.problems import HingePrimal, Problem, Solution
-from harness.api.fitting import ALL_CORES
 from harness.routes import selection
 from harness.routes.adapter import Adapter
 from harness.routes.route import Formulation, Route
-from harness.routes.solving import HEADROOM
+from harness.routes.solving import ALL_CORES, HEADROOM
 from harness.routes.stopwatch import Stopwatch
 from harness.svm import columns
 from harness.svm.problem import Svm

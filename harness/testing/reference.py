@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from harness.api.fitting import ALL_CORES
 from harness.errors import InputError
 from harness.routes import selection, solving
 from harness.routes.route import Formulation, Route
@@ -31,9 +30,7 @@ def solve(
     tolerance: float = TOLERANCE,
 ) -> Outcome:
     """A route's `solution`, `certificate` and `witness`, whether or not they prove anything."""
-    method = Method(
-        one_route(route), fitting(svm, formulation), tuned=tuned, tolerance=tolerance, threads=ALL_CORES
-    )
+    method = Method(one_route(route), fitting(svm, formulation), tuned=tuned, tolerance=tolerance)
     return solving.solve(svm, method)
 
 
