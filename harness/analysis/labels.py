@@ -11,7 +11,12 @@ _PARAMETERS = {"gamma": "γ", "degree": "degree", "coef0": "coef0", "C": "C"}
 def contenders(rows: pd.DataFrame) -> list[str]:
     """The route, with any settings or strategy that is not the default and not shared by all rows."""
     defaults = {"settings": "tuned", "requested_strategy": "auto"}
-    varied = [name for name in defaults if rows[name].nunique() > 1]
+    # The references take no strategy, so it is told apart only where one route ran under several.
+    several = {
+        "settings": rows["settings"].nunique(),
+        "requested_strategy": rows.groupby("route")["requested_strategy"].nunique().max(),
+    }
+    varied = [name for name in defaults if several[name] > 1]
     names = []
     for route, *values in zip(rows["route"], *(rows[name] for name in varied), strict=True):
         extras = [value for value in values if value not in defaults.values()]
@@ -20,13 +25,15 @@ def contenders(rows: pd.DataFrame) -> list[str]:
 
 
 def cases(rows: pd.DataFrame) -> list[str]:
-    """Problems that differ in something that has no column, such as scaling, are numbered."""
+    """Problems that differ in something that has no column, such as the positive class, are numbered."""
     firsts = rows.drop_duplicates(["problem", "data"])
     seeded = firsts["seed"].nunique() > 1
+    rescaled = firsts.groupby("dataset")["scale"].nunique() > 1
     seen: Counter[str] = Counter()
     names = {}
     for row in firsts.to_dict("records"):
         name = describe(row) + (f", seed {row['seed']}" if seeded else "")
+        name += f", scale {row['scale']}" if rescaled[row["dataset"]] else ""
         seen[name] += 1
         names[row["problem"], row["data"]] = name + (f", variant {seen[name]}" if seen[name] > 1 else "")
     return [names[key] for key in zip(rows["problem"], rows["data"], strict=True)]

@@ -22,13 +22,22 @@ class NotCertified(RuntimeError):
     """The route gave no answer that the certificate accepts."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fitted:
     """A model and its certificate. New rows are given as the training rows were, and encoded alike."""
 
     model: Model
     dataset: Dataset
     kernel: kernel_function.KernelFunction | None = None
+
+    def __repr__(self) -> str:
+        svm, gap = self.model.svm, self.certificate.relative_gap
+        return f"<Fitted {svm.kernel.name} SVM on {len(svm.y):,} rows, relative gap {gap:.1e}>"
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """Of the encoded features, in the order of `w`, if the data is a table."""
+        return self.dataset.feature_names
 
     @property
     def certificate(self) -> Certificate:
@@ -66,11 +75,13 @@ class Fitted:
         return labels[(self.decision_function(rows) > 0).astype(int)]
 
 
-def fit(data: Any, **options: Any) -> Fitted:
+def fit(data: Any, labels: Any = None, **options: Any) -> Fitted:
     """Solves one SVM with no isolation or limits, and raises `NotCertified` unless the answer is proved.
 
-    It takes the problem options of `harness.run`. The route is `cvxopt:structured` unless one is named.
+    `fit(X, y)` is `fit((X, y))`. It takes the problem options of `harness.run`.
+    The route is `cvxopt:structured` unless one is named.
     """
+    data = data if labels is None else (data, labels)
     if misplaced := options.keys() & {*Run.model_fields, "repeats", "time_limit"}:
         raise InputError(f"{min(misplaced)} is an option of harness.run: fit solves once, in this process")
     function = options["kernel"] if callable(options.get("kernel")) else None

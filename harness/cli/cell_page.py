@@ -8,7 +8,13 @@ from harness.store.command import repeat_command
 from harness.store.folder import Folder
 from harness.store.table import REPEATS, RESULTS
 
-HEADINGS = {"dataset": "Cell", "verdict": "Outcome", "primal_objective": "Answer", "layer_version": "Origin"}
+HEADINGS = {
+    "dataset": "Cell",
+    "verdict": "Outcome",
+    "primal_objective": "Answer",
+    "layer_version": "Origin",
+    "route": "Further columns",
+}
 
 
 def lines(folder: Folder, cell: str) -> Iterator[str]:

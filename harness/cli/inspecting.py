@@ -33,7 +33,7 @@ def verify(folder: Results) -> None:
     findings = checked.dropna(subset="finding")
     for cell, finding in zip(findings["cell"], findings["finding"], strict=True):
         typer.echo(f"{cell}: {finding}")
-    typer.echo(f"{len(checked)} rows checked, {len(findings)} with a finding.")
+    typer.echo(f"Rows checked: {len(checked)}. With a finding: {len(findings)}.")
     if len(findings):
         raise typer.Exit(1)
 

@@ -37,6 +37,8 @@ def settle(rows: Rows, missing: Missing, fix: str = "Use --missing drop or --mis
         counts[f"column {rows.column_name(column)}"] = int(count)
     where = listing(f"{count:,} in {name}" for name, count in counts.most_common() if count)
     if missing == "refuse":
+        if any(map(len, text.values())):
+            fix += " If NA is a category there, rename it."
         raise InputError(
             f"{rows.origin} has missing values, first in row {rows.line(spoilt[0])}: {where}. {fix}"
         )

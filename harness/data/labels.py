@@ -42,6 +42,8 @@ def classes(rows: Rows, positive: tuple[str, ...]) -> Classes:
     if len(counts) < 2:
         raise InputError(f"{where} has only one class: {found}. Training needs two.{other_column}")
     if not positive and len(counts) > 2:
+        if column and (pairs := _two_valued(rows)):
+            other_column = f" Or did you mean --label {pairs[0]}, which has two values?"
         raise InputError(
             f"{where} has {len(counts):,} label values: {found}. "
             f"Say which are positive with --positive.{other_column}"
@@ -58,6 +60,13 @@ def classes(rows: Rows, positive: tuple[str, ...]) -> Classes:
         tuple(value for value in counts if key(value) not in wanted),
         tuple(value for value in counts if key(value) in wanted),
     )
+
+
+def _two_valued(rows: Rows) -> list[str]:
+    assert rows.layout
+    text = [name for name, words in zip(rows.layout.text, rows.text, strict=True) if len(words.counts()) == 2]
+    numeric = zip(rows.layout.numeric, rows.numbers.T, strict=True)
+    return text or [name for name, values in numeric if len(np.unique(values)) == 2]
 
 
 def _labels(rows: Rows) -> Words:

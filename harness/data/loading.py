@@ -13,6 +13,8 @@ from harness.data.spec import DataSpec, Missing, Scale
 from harness.data.words import listing
 from harness.errors import InputError
 
+LOPSIDED = 100
+
 
 def load(spec: DataSpec) -> Dataset:
     _check(spec)
@@ -37,7 +39,7 @@ def load(spec: DataSpec) -> Dataset:
         feature_names=learnt.feature_names,
         classes=classes.names,
         image_shape=rows.image_shape,
-        summary=_summary(rows, test, X.shape[1], y, classes, left_out),
+        summary=_summary(rows, test, X.shape[1], y, classes, left_out, spec.scale) + _imbalance(train, spec),
         encoder=learnt,
         padding=rows.width - own_width,
     )
@@ -64,10 +66,12 @@ def _summary(
     y: NDArray[np.float64],
     classes: labels.Classes,
     left_out: tuple[str, ...],
+    scale: Scale,
 ) -> str:
     count = f"{len(y):,} rows" if len(y) == len(rows) else f"{len(y):,} of {len(rows):,} rows"
     tested = f" and {len(test):,} test rows" if test else ""
     encoded = f" ({features - rows.width:,} from text columns)" if rows.text else ""
+    encoded += f", {scale} scaling" if scale != "none" else ""
     label = f"label {rows.layout.label}, " if rows.layout and rows.layout.label else ""
     negative, positive = classes.names
     line = (
@@ -75,3 +79,14 @@ def _summary(
         f"{label}positive {positive} ({np.sum(y > 0):,}) against {negative} ({np.sum(y < 0):,})."
     )
     return f"{line}\nLeft out: {listing(left_out)}." if left_out else line
+
+
+def _imbalance(train: Rows, spec: DataSpec) -> str:
+    """A kernel sees little but the widest column, which is often a key or in other units."""
+    if spec.scale != "none" or not train.layout or train.width < 3:
+        return ""
+    ranges = np.fmax.reduce(train.numbers) - np.fmin.reduce(train.numbers)
+    second, widest = np.argsort(ranges)[-2:]
+    if not ranges[widest] > LOPSIDED * ranges[second]:
+        return ""
+    return f"\nColumn {train.column_name(widest)} dwarfs the others: consider --scale standard or --ignore."

@@ -28,7 +28,7 @@ class Route:
     imports: tuple[str, ...] = ()
     """Modules that the layer would import only on its first solve."""
     default: bool = False
-    install: str = "pip install ."
+    install: str = "reinstall svm-harness with its dependencies"
     formulations: tuple[Formulation, ...] = FORMULATIONS
     kernels: tuple[KernelName, ...] = KERNELS
     direct_rows: int = 1000

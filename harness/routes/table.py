@@ -43,7 +43,7 @@ ROUTES = {
             "onedal",
             packages=("scikit-learn", "scikit-learn-intelex"),
             imports=("sklearnex.svm",),
-            install='pip install ".[onedal]"',
+            install="pip install scikit-learn-intelex",
         ),
     )
 }

@@ -41,7 +41,7 @@ class Campaign:
         self._check_options()
         if stale:
             place = self._writer.supersede(stale)
-            self._listener.note(f"{len(stale)} stored rows are out of date and move to {place}")
+            self._listener.note(f"Out-of-date rows ({len(stale)}) move to {place}")
         self._writer.begin(about)
         self._listener.planned(len(self._cells), len(self._cells) - len(self._pending))
         for cell in set(self._cells) - set(self._pending):

@@ -18,7 +18,7 @@ try:
 
     from harness.runner import outpost
 except ImportError as error:
-    raise InputError('a scheduler needs Dask: pip install ".[cluster]"') from error
+    raise InputError("a scheduler needs Dask: pip install distributed") from error
 
 CONNECT_SECONDS = 3
 POLL_SECONDS = 0.5

@@ -83,7 +83,8 @@ def _shortfall(svm: Svm, solution: Solution, certificate: Certificate, tolerance
         cause = f"the answer breaks its constraints by a relative {certificate.infeasibility:.1e}"
     else:
         cause = f"the relative gap is {gap:.1e}, above the tolerance of {tolerance:g}"
-    return f"claimed optimal, but {cause}" if solution.claimed_optimal else cause
+    status = f" ({solution.status})" if solution.status else ""
+    return f"claimed optimal, but {cause}" if solution.claimed_optimal else cause + status
 
 
 def _mismatch(solution: Solution, certificate: Certificate, tolerance: float) -> str | None:

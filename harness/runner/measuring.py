@@ -112,6 +112,7 @@ def _identity(cell: Cell, dataset: Dataset, bench: Bench) -> dict[str, Any]:
         "route": route.name,
         "requested_strategy": cell.strategy,
         "class_weight": None if weights is None else json.dumps(weights) if weights else "balanced",
+        "scale": cell.source.spec.scale,
         "seed": cell.source.spec.seed,
         "tolerance": cell.tolerance,
         "time_limit": cell.time_limit,

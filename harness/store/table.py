@@ -42,7 +42,7 @@ RESULTS = {
     **_COST,
     **_typed(TEXT, "layer_version solver_version"),
     **_typed(COUNT, "threads jobs"),
-    **_typed(TEXT, "host measured_at hardware route requested_strategy class_weight"),
+    **_typed(TEXT, "host measured_at hardware route requested_strategy class_weight scale"),
     **_typed(COUNT, "seed repeats attempts"),
     **_typed(NUMBER, "tolerance time_limit reported_intercept"),
     "mismatch": FLAG,

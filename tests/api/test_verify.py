@@ -31,7 +31,7 @@ def findings(folder):
 def test_a_sound_folder_passes_even_with_a_column_of_notes(out, cli):
     harness.load(out).assign(notes="mine").to_csv(out / "results.csv", index=False, float_format="%.15g")
     done = cli("verify", out)
-    assert (done.returncode, done.stdout) == (0, "2 rows checked, 0 with a finding.\n")
+    assert (done.returncode, done.stdout) == (0, "Rows checked: 2. With a finding: 0.\n")
 
 
 def test_an_edited_objective(out, cli):

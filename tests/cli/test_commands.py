@@ -80,7 +80,7 @@ def test_list_names_everything_and_how_to_get_what_is_missing(cli, monkeypatch):
     entries = {words[0]: line for line in cli("list").stdout.splitlines() if (words := line.split())}
     assert entries.keys() >= {*suite.built_in(), *BUILTIN, *ROUTES}
     assert "cvxpy 1.2.3, clarabel 1.2.3" in entries["cvxpy:clarabel"]
-    assert 'pip install ".[onedal]"' in entries["sklearn:onedal"]
+    assert "pip install scikit-learn-intelex" in entries["sklearn:onedal"]
 
 
 def test_in_a_folder_with_its_own_harness_py_and_an_ascii_locale(toys):

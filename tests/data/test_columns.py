@@ -100,3 +100,22 @@ def test_bad_options_name_their_fault(read, options, message):
 def test_one_class_after_dropping(read):
     with pytest.raises(InputError, match=r"only one class: 1 \(2 rows\)"):
         read("x,y\n?,0\n2,1\n3,1\n", missing="drop")
+
+
+def test_keys_dates_and_names_entered_twice_are_left_out(read):
+    rows = [f"{900 + i},{i % 3},2026-03-{1 + i % 15:02},name {i}x,{i},{i % 2}" for i in range(40)]
+    data = read("\n".join(["customer_id,storeId,signup,name,paid,y", *rows, rows[0]]))
+    assert data.feature_names == ("storeId", "paid")
+    assert "customer_id (identifier), column signup (dates), column name (identifier)" in data.summary
+
+
+def test_a_column_that_dwarfs_the_others_is_named_unless_scaled(read):
+    table = "a,code,b,y\n1,90000,2,0\n2,10000,1,1\n3,50000,5,1\n"
+    assert "Column code dwarfs" in read(table).summary
+    assert "dwarfs" not in (scaled := read(table, scale="standard").summary)
+    assert "standard scaling" in scaled
+
+
+def test_a_likelier_label_is_suggested(read):
+    with pytest.raises(InputError, match="did you mean --label sick"):
+        read("sick,a,b\nyes,1,0.1\nno,2,0.2\nno,3,0.3\n")

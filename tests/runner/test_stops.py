@@ -63,10 +63,11 @@ def test_a_killed_run_leaves_no_process_where_there_is_no_fork(toys, launch, unt
     until_ended(workers)
 
 
-def test_a_full_disk(toys, cli, launch):
+def test_a_full_disk(toys, cli, launch, monkeypatch):
     """Under a limit on file sizes the kernel cuts a write short and refuses the rest, as on a full disk."""
     words = toys.words(data="breast-cancer", scale="standard", sample=10, class_weight="balanced")
     words += [f"--C={number}e-5" for number in range(1, 20)]
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Python would keep bytecode that was cut short.
     limit = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (10_000, 10_000))
     run = launch("harness", *words, preexec_fn=limit)
     output, _ = run.communicate()

@@ -28,7 +28,7 @@ def test_another_run_adds_its_rows_and_keeps_every_file(used):
 def test_a_replaced_row_is_announced_and_kept(used, cli, tmp_path):
     toys, first, _ = used
     out = shutil.copytree(toys.out, tmp_path / "out")
-    assert "1 stored rows are out of date" in cli(*toys.words(tolerance=1e-3, out=out)).stdout
+    assert "Out-of-date rows (1)" in cli(*toys.words(tolerance=1e-3, out=out)).stdout
     (kept,) = (out / "superseded").iterdir()
     assert harness.load(kept).equals(first)
     assert harness.load(out).set_index("solver")["tolerance"].to_dict() == {"other": 1e-6, "sound": 1e-3}

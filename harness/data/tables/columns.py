@@ -19,6 +19,9 @@ from harness.data.words import Words, listing
 from harness.errors import InputError
 
 FEW_CODES = 12
+KEY = re.compile(r"(?i:[\s_.-]id)$|[a-z]I[Dd]$")
+"""customer_id, Customer ID, customerId."""
+DATE = re.compile(r"(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})($|[ T]\d)")
 
 
 def training_rows(table: Table, spec: DataSpec) -> Rows:
@@ -34,7 +37,7 @@ def training_rows(table: Table, spec: DataSpec) -> Rows:
     for name in candidates:
         with _column(table, name):
             values = _typed(table, name, columns[name], mark)
-        if reason := _useless(values, name == table.names[0] == "Unnamed: 0"):
+        if reason := _useless(values, name == table.names[0] == "Unnamed: 0" or bool(KEY.search(name))):
             reasons[name] = reason
         elif isinstance(values, Words):
             text[name] = values
@@ -158,17 +161,24 @@ def _is_fractional(words: Words) -> bool:
     return any(re.search(r"\d[.,]\d|^\(\d+\)$|^\d+-$", value) for value in words.values)
 
 
-def _useless(values: Words | NDArray[np.float64], saved_index: bool) -> str | None:
+def _useless(values: Words | NDArray[np.float64], maybe_key: bool) -> str | None:
     if isinstance(values, Words):
         counts = values.counts()
         present = sum(counts.values())
         # A rare remark also differs wherever it occurs, but leaving it out would hide its gaps.
-        distinct = len(counts) == present and 2 * present > len(values.codes)
+        distinct = _all_differ(len(counts), present) and 2 * present > len(values.codes)
+        if len(counts) > FEW_CODES and all(map(DATE.match, counts)):
+            return "dates"
         return "empty" if not present else "identifier" if distinct else None
     if np.isnan(values).all():
         return "empty"
-    whole = saved_index and bool(np.all(values == np.round(values)))
-    return "identifier" if whole and len(np.unique(values)) == len(values) else None
+    whole = maybe_key and bool(np.all(values == np.round(values)))
+    return "identifier" if whole and _all_differ(len(np.unique(values)), len(values)) else None
+
+
+def _all_differ(distinct: int, rows: int) -> bool:
+    """But for the odd row that was entered twice."""
+    return rows - distinct <= rows // 20
 
 
 def _place(table: Table, name: str, column: Any, row: int) -> str:

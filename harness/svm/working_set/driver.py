@@ -131,7 +131,7 @@ class _Driver:
             self._failures += 1
             return
         self._failures = max(self._failures - 1, 0)
-        self._gain = min(step.gain, 3 * self._gain)
+        self._gain = max(min(step.gain, 3 * self._gain), columns.EPS**2 * self._dual)
         self._stride = float(np.abs(step.alpha - before).max())
         changed = step.alpha != before
         # A free row will move again. One at C may, which only repays the memory if rows are costly.
