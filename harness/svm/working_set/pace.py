@@ -8,6 +8,7 @@ SPARE = 1.25
 """A step over all free rows is this much larger, to admit those that are about to be."""
 WHOLE_STEPS = 2.0
 """About how many such steps it takes to finish."""
+GROWING = 1.1
 SETTLED_GAP = 0.15
 """Above it, too many rows have yet to find their bound."""
 
@@ -23,11 +24,12 @@ class Pace:
         """After a round that ended with this many steps in all, this gap and this many free rows."""
         (steps_before, gap_before, free_before), self._last = self._last, (steps, gap, free)
         needed = max(math.ceil(SPARE * free), self._first)
-        settled = gap < min(SETTLED_GAP, gap_before) < math.inf and free <= 1.1 * free_before
-        if not self.whole and self.rows < needed <= self._limit:
+        if free > GROWING * free_before:  # It is too early to say which rows a whole step should hold.
+            self.whole, self.rows = False, self._first
+        elif not self.whole and self.rows < needed <= self._limit:
             # With no rate to go by, half as many steps again is a cautious guess.
             remaining = steps / 2
-            if settled:
+            if gap < min(SETTLED_GAP, gap_before) and gap_before < math.inf:
                 remaining = (steps - steps_before) * math.log(gap / self._aim) / math.log(gap_before / gap)
             self.whole = remaining > WHOLE_STEPS * (needed / self.rows) ** COST_GROWTH
         if self.whole:
