@@ -117,7 +117,9 @@ class _Driver:
             K, self._y[rows], self._C[rows], before, self._scores.values[rows], self._plan.tuned
         )
         care = 0.01 ** (self._failures + self._pace.whole)
-        reach = np.inf if self._pace.whole else STRIDES * self._stride
+        # After a failure the solver is given a closer view. A whole step may have far to go.
+        far = self._pace.whole and not self._failures
+        reach = np.inf if far else STRIDES * self._stride * 0.01**self._failures
         with tiles.lending_threads(len(rows) >= THREADED_FROM):
             step = problem.solve(
                 self._solver, Demand(STEP_ERROR * self._gain * care, NEGLIGIBLE * self._level() * care, reach)

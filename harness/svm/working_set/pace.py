@@ -24,9 +24,8 @@ class Pace:
         """After a round that ended with this many steps in all, this gap and this many free rows."""
         (steps_before, gap_before, free_before), self._last = self._last, (steps, gap, free)
         needed = max(math.ceil(SPARE * free), self._first)
-        if free > GROWING * free_before:  # It is too early to say which rows a whole step should hold.
-            self.whole, self.rows = False, self._first
-        elif not self.whole and self.rows < needed <= self._limit:
+        steady = free <= GROWING * free_before  # Else it is too early to say which rows it should hold.
+        if steady and not self.whole and self.rows < needed <= self._limit:
             # With no rate to go by, half as many steps again is a cautious guess.
             remaining = steps / 2
             if gap < min(SETTLED_GAP, gap_before) and gap_before < math.inf:
