@@ -42,11 +42,11 @@ def peer(route: str, options: Options) -> dict[str, Any]:
 
 
 def measure(scratch: Path) -> None:
-    header("Problem", "Ours, s", "GB", "Gap", "oneDAL, s", "Gap", "Ratio", "LIBSVM, s", "Gap", "Ratio")
+    header("Problem", "Ours, s", "GiB", "Gap", "oneDAL, s", "Gap", "Ratio", "LIBSVM, s", "Gap", "Ratio")
     for name, (options, peers) in problems().items():
         table = harness.run(**options, route=[OURS, *(peer(route, options) for route in peers)])
         ours, *others = (table[table["route"].str.startswith(route)].iloc[0] for route in (OURS, *peers))
-        cells = [ours.seconds_total, ours.peak_mb / 1000, f"{ours.relative_gap:.0e}"]
+        cells = [ours.seconds_total, ours.peak_mb / 1024, f"{ours.relative_gap:.0e}"]
         for other in others:
             ratio = other.seconds_total / ours.seconds_total
             cells += [other.seconds_total, f"{other.relative_gap:.0e}", f"{ratio:.1f}×"]
@@ -66,10 +66,10 @@ def all_of_mnist() -> None:
     options = {"data": (data.X, data.y), **rbf(0.02)}
     table = harness.run(**options, route=[OURS, "cvxpy:piqp", "pyomo:highs", "pyomo:hipo"], repeats=1)
     print()
-    header("RBF, MNIST 60,000", "Verdict", "Seconds", "GB", "Lower bound", f"LIBSVM's {fitting:.0f} s is")
+    header("RBF, MNIST 60,000", "Verdict", "Seconds", "GiB", "Lower bound", f"LIBSVM's {fitting:.0f} s is")
     for cell in table.itertuples():
         bound, ratio = f"{cell.dual_objective:.6f}", f"{fitting / cell.seconds_total:.1f}×"
-        row(cell.route, cell.verdict, cell.seconds_total, cell.peak_mb / 1000, bound, ratio)
+        row(cell.route, cell.verdict, cell.seconds_total, cell.peak_mb / 1024, bound, ratio)
     fitted = harness.fit(**options)
     ours, theirs = (
         seconds(lambda: fitted.predict(data.X_test), 3),
