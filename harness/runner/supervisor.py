@@ -31,7 +31,7 @@ START_SECONDS = 300.0
 MAX_LOG_BYTES = 200_000
 SERVER_LOG = "server-log"
 THREAD_VARIABLES = ("OMP", "OPENBLAS", "MKL", "RAYON")
-ALLOCATOR = ("hugetlb=1", f"mmap_threshold={2**25}", f"trim_threshold={2**27}")
+ALLOCATOR = (f"mmap_threshold={2**25}", f"trim_threshold={2**27}")
 """A fresh process would otherwise spend up to a third of a short solve on faulting in the same pages."""
 BOOTSTRAP = (
     "import json, sys; sys.path[:], *arguments = json.loads(sys.argv[1]);"
