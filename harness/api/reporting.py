@@ -5,6 +5,7 @@ from pathlib import Path
 
 from harness.analysis.evidence import Evidence
 from harness.api.comparing import compare
+from harness.data.paths import expanded
 from harness.errors import InputError
 from harness.report import files
 from harness.report.document import Report
@@ -32,7 +33,7 @@ def write_report(
     if not chosen or set(chosen) - set(files.FILES):
         raise InputError(f"--format takes {', '.join(files.FILES)}, not {', '.join(chosen) or 'nothing'}")
     opened = Folder.open(folder)
-    target = opened.path if out is None else Path(out).expanduser()
+    target = opened.path if out is None else expanded(out)
     if target.is_file():
         raise InputError(f"{target} is a file, and --out takes a folder")
     signature = files.signature_of(opened)

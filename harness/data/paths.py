@@ -13,8 +13,12 @@ def is_builtin(source: object) -> bool:
     return isinstance(source, str) and source in BUILTIN
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on an unknown user)
+
+
 def existing(source: str | os.PathLike[str]) -> Path:
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (pathlib's raises on an unknown user)
+    path = expanded(source)
     try:
         if os.fspath(source) and (path.is_file() or path.is_dir()):
             return path

@@ -5,6 +5,7 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
+from harness.data.paths import expanded
 from harness.errors import InputError
 from harness.routes import custom
 from harness.routes.route import Route
@@ -36,7 +37,7 @@ def select(wanted: str | Path | Route) -> list[Route]:
     name = str(wanted)
     file, _, only = name.partition("::")
     if file.endswith(".py"):
-        found = [route for route in custom.from_file(Path(file).expanduser()) if only in ("", route.name)]
+        found = [route for route in custom.from_file(expanded(file)) if only in ("", route.name)]
         if not found:
             raise InputError(f"{file} has no route {only}")
         return _usable(found)

@@ -171,8 +171,7 @@ def _bounded(svm: Svm) -> Svm:
     """A soft margin so stiff that its α is close to a witness if there is one."""
     probe = svm.X[:: max(len(svm.y) // 200, 1)]
     K = replace(svm, X=probe[:, :: max(len(svm.y) // 200, 1)] if svm.kernel.name == "precomputed" else probe)
-    matrix = K.kernel_matrix()
-    spread = float(matrix.diagonal().mean() - matrix.mean())
+    spread = conditioning.spread_of(K.kernel_matrix())
     # K has half the digits of φ. With RBF only twins are a witness, and any C finds those.
     stiffness = 1e8 if features.dimension(svm.X, svm.kernel) else 1e5 if svm.kernel.name != "rbf" else 1.0
     return replace(svm, C=np.full(len(svm.y), stiffness / spread if spread > 0 else 1.0))

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from harness.data.builtin import BUILTIN
+from harness.data.paths import expanded
 from harness.errors import InputError
 from harness.runner.options import Problems, Run, field_name, validated
-from harness.store.files import expanded
 
 FOLDER = Path(__file__).parents[1] / "suites"
 MAX_BYTES = 10_000_000

@@ -13,10 +13,6 @@ COMPRESS_FROM = 1_000_000
 """Entries of a vector. One that long is the w of sparse data, and mostly zeros."""
 
 
-def expanded(path: str | Path) -> Path:
-    return Path(os.path.expanduser(path))  # noqa: PTH111 (pathlib's raises on an unknown user)
-
-
 @contextlib.contextmanager
 def replacing_path(path: Path, suffix: str = "") -> Iterator[Path]:
     """A scratch name, which takes the place of `path` if the block ends well."""

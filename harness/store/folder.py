@@ -9,8 +9,9 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
+from harness.data.paths import expanded
 from harness.errors import InputError
-from harness.store import files, table
+from harness.store import table
 from harness.store.record import Record
 
 FORMAT = 1
@@ -22,7 +23,7 @@ class Folder:
     """Each cell's record is the truth; the two CSV files are made from the records."""
 
     def __init__(self, path: str | Path) -> None:
-        self.path = files.expanded(path)
+        self.path = expanded(path)
 
     @classmethod
     def open(cls, path: str | Path) -> "Folder":

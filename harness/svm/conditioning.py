@@ -117,6 +117,11 @@ def centre(K: Vector) -> Vector:
     return means
 
 
+def spread_of(K: Vector) -> float:
+    """The mean squared distance of the rows from their mean, in feature space."""
+    return max(float(K.diagonal().mean() - K.mean()), 0.0)
+
+
 def first_unit(C: Vector, spread: float, reach: float) -> float:
     """C, unless α is likely to stay far below it: α is near 1 / spread when the classes are well apart."""
     natural = 1 / spread if spread > 0 else 1.0
@@ -174,7 +179,7 @@ def _through_kernel(svm: Svm, C: Vector, scale: Scale) -> Statement:
     gram = gram_of(moved.X, svm.kernel)
     Q = gram.block(gram.points, gram.points)
     means = centre(Q)
-    unit = scale.unit or first_unit(C, float(Q.diagonal().mean() - Q.mean()), 10.0)
+    unit = scale.unit or first_unit(C, spread_of(Q), 10.0)
     Q *= unit * svm.y[:, None]
     Q *= svm.y
 

@@ -163,10 +163,11 @@ class _Radial(Gram):
         self._may_vanish = farthest > -LEAST_EXPONENT[4]
 
     def embed(self, X: Matrix) -> Points:
-        unused = sparse.csr_array(X, copy=True) if len(self._used) < X.shape[1] else None
-        if unused is not None:
+        beyond: Vector | float = 0.0
+        if len(self._used) < X.shape[1]:
+            unused = sparse.csr_array(X, copy=True)
             unused.data[np.isin(unused.indices, self._used)] = 0
-        beyond = 0.0 if unused is None else columns.squared_norms(unused)
+            beyond = columns.squared_norms(unused)
         return self._embed(columns.take_columns(X, self._used), beyond)
 
     def _embed(self, used: Matrix, beyond: Vector | float) -> Points:

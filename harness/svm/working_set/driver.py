@@ -13,7 +13,7 @@ from harness.svm.problem import Svm
 from harness.svm.working_set.pace import Pace
 from harness.svm.working_set.scores import Scores
 from harness.svm.working_set.selection import Selector
-from harness.svm.working_set.subproblem import Demand, Solver, Subproblem
+from harness.svm.working_set.subproblem import Demand, Solver, Subproblem, is_free
 
 AIM = 0.7
 """The share of the tolerance to stop at. The rest is for the certificate's rounding."""
@@ -152,12 +152,12 @@ class _Driver:
         )
 
     def _free(self) -> int:
-        return int(np.count_nonzero((self._alpha > 0) & (self._alpha < self._C)))
+        return int(np.count_nonzero(is_free(self._alpha, self._C)))
 
     def _level(self) -> float:
         """The error in the free rows' scores that would explain the present gap."""
         last = self._selector.last
-        free = last[(self._alpha[last] > 0) & (self._alpha[last] < self._C[last])]
+        free = last[is_free(self._alpha[last], self._C[last])]
         if not (len(free) and self._dual > 0):
             return min(self._gap, 1.0)
         weight = min(float(self._C[free].mean()) * self._free() / 2, 4 * self._dual)

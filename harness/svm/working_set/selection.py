@@ -3,6 +3,7 @@
 import numpy as np
 
 from formulations.problems import Vector
+from harness.svm.working_set.subproblem import is_free
 
 KEPT = 0.4
 """The share of a step's rows that are free rows of the step before. Without them the steps zigzag."""
@@ -28,7 +29,7 @@ class Selector:
     def _places(self, active: np.ndarray, alpha: Vector, slack: Vector, size: int, whole: bool) -> np.ndarray:
         """Free rows of the last step, newest first, then the worst violators in each direction."""
         y, C = self._y[active], self._C[active]
-        free = (alpha > 0) & (alpha < C)
+        free = is_free(alpha, C)
         last = np.searchsorted(active, self.last).clip(max=len(active) - 1)
         last = last[(active[last] == self.last) & free[last]]
         if np.count_nonzero(free) <= (0.95 if whole else ALL_FREE) * size:

@@ -43,13 +43,13 @@ class Subproblem:
         """It overwrites K."""
         self._y, self._C, self._before, self._scores, self._tuned = y, C, alpha, scores, tuned
         self._means = conditioning.centre(K) if tuned else np.zeros(len(y))
-        spread = max(float(K.diagonal().mean() - K.mean()), 0.0)
+        spread = conditioning.spread_of(K)
         self._unit = max(conditioning.first_unit(C, spread, 10.0), float(alpha.max()) / 10) if tuned else 1.0
         K *= self._unit * y[:, None]
         K *= y
         self._Q = K
         # A multiple of y changes nothing, as y·α is fixed. Taking it out keeps the objective small.
-        free = (alpha > 0) & (alpha < C)
+        free = is_free(alpha, C)
         self._gradient = y * (scores + np.median((y - scores)[free] if free.any() else y - scores)) - 1
 
     def solve(self, solver: Solver, demand: Demand) -> Step | None:
@@ -87,6 +87,10 @@ class Subproblem:
         if found is None or found.shape != y.shape or not np.isfinite(found).all():
             return None
         return np.asarray((low + found * unit).clip(0, C))
+
+
+def is_free(alpha: Vector, C: Vector) -> np.ndarray:
+    return (alpha > 0) & (alpha < C)
 
 
 def _snapped(alpha: Vector, C: Vector, push: Vector) -> Vector:
